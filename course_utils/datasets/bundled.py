@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..inputs import check_choice
+from ..core import check_choice
 from ..locations import DATA
 
 

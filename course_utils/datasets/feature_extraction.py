@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..inputs import check_count
+from ..core import check_count
 
 Labelled = tuple[pd.DataFrame, pd.Series]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import check_count, check_range
+from ..core import check_count, check_range
 from .regression import simulate_linear
 
 Seed = int | np.random.Generator

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..inputs import check_choice, check_count, check_range
+from ..core import check_choice, check_count, check_range
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..inputs import check_choice, check_count, check_range
+from ..core import check_choice, check_count, check_range
 
 SHAPES = ["line", "falling line", "steep curve", "parabola", "wave", "ring", "outlier", "nothing"]
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..inputs import check_choice
+from ..core import check_choice
 from . import assignments
 from .questions import Question
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from IPython.display import display
 
-from ..inputs import check_choice
+from ..core import check_choice
 from . import lessons
 from .questions import FunctionQuestion, Question
 from .verdict import Verdict

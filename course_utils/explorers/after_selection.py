@@ -5,9 +5,10 @@ from matplotlib.collections import LineCollection
 
 from ..arrays import Floats
 from ..datasets.regression import simulate_linear
-from ..linear.lasso import lasso_path
+from ..linear import lasso_path
 from ..plots.style import BLUE, GREY, INK, PALE, RED, colour
-from ..practice.stability import false_bound, stability_selection
+from ..practice import stability_selection
+from ..practice.stability import false_bound
 from .controls import slider, steps
 from .engine import Explorer, styled
 

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from ..linear.elastic_net import elastic_net_path
-from ..linear.lq import lq_threshold
-from ..linear.orthonormal import ridge_scale, soft_threshold
+from ..linear import elastic_net_path, lq_threshold, ridge_scale, soft_threshold
 from ..plots.orthonormal_comparison import draw_origin, draw_rule_axes
 from ..plots.shapes import elastic_net_ball, lq_ball
 from ..plots.style import GREY, INDIGO, INK, PALE, PALETTE, colour

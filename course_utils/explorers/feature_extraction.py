@@ -5,9 +5,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..datasets.bundled import load_gasoline
 from ..datasets.feature_extraction import ribbons, rings
-from ..extraction.kernel import kernel_pca
-from ..extraction.principal import pca
-from ..extraction.spectral import fourier_features, haar_features
+from ..extraction import fourier_features, haar_features, kernel_pca, pca
 from ..plots.feature_extraction import (
     BASIS_COLOURS,
     CLASS_COLOURS,

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..datasets.bundled import load_prostate
-from ..linear.descent import coordinate_descent
-from ..linear.lasso import lasso_path
+from ..linear import coordinate_descent, lasso_path
 from ..plots.style import BLUE, GREY, INK, ORANGE, PALE, RED, colours
 from .controls import slider
 from .engine import Explorer, styled

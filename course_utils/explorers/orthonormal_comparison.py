@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..linear.lq import lq_threshold
-from ..linear.orthonormal import hard_threshold, ridge_scale, soft_threshold
+from ..linear import hard_threshold, lq_threshold, ridge_scale, soft_threshold
 from ..plots.orthonormal_comparison import draw_origin, draw_rule_axes
 from ..plots.shapes import contact, lq_ball
 from ..plots.style import GREY, INDIGO, INK, colour

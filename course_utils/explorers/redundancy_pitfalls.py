@@ -9,8 +9,7 @@ from ..arrays import Data, Floats
 from ..datasets.redundancy_pitfalls import two_gaussians, xor
 from ..plots.redundancy_pitfalls import Marginals
 from ..plots.style import GREEN, GREY, INDIGO, INK, PALE, PINK
-from ..ranking.multivariate import relieff
-from ..ranking.rank import rank_features
+from ..ranking import rank_features, relieff
 from .controls import slider, steps
 from .engine import Explorer, styled
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..datasets.bundled import load_prostate
-from ..linear.ridge import ridge_path
+from ..linear import ridge_path
 from ..plots.shapes import ellipse
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, RED, colours
 from .controls import log_slider, slider

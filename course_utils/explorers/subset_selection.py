@@ -4,9 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..datasets.bundled import load_diabetes, load_prostate
-from ..linear.path import Path
-from ..linear.stagewise import forward_stagewise
-from ..linear.subsets import all_subsets, forward_stepwise
+from ..linear import Path, all_subsets, forward_stagewise, forward_stepwise
 from ..plots.style import GREY, INK, PALE, colour, colours
 from .controls import slider
 from .engine import Explorer, styled

@@ -8,10 +8,9 @@ from ..arrays import Data, Floats
 from ..datasets.bundled import load_iris
 from ..datasets.univariate_criteria import SHAPES, shape
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, colour
+from ..ranking import anova_table, rank_features
 from ..ranking.groups import explained_share
 from ..ranking.information import discretise, mutual_info
-from ..ranking.rank import rank_features
-from ..ranking.variance import anova_table
 from .controls import choice, slider, steps
 from .engine import Explorer, styled
 

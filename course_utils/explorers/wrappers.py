@@ -9,7 +9,7 @@ from ..datasets.regression import Simulation, simulate_linear
 from ..datasets.wrappers import decoy_and_pair
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE
 from ..plots.wrappers import role_colour
-from ..wrappers.search import search_subsets
+from ..wrappers import search_subsets
 from .controls import choice, slider, steps
 from .engine import Explorer, styled
 

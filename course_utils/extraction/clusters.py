@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import check_count, listing
+from ..core import check_count, listing
 from .features import Projection, check_size, numbered, prepare
 
 MOST_COLUMNS = 10_000  # their correlation matrix takes 800 MB

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import EPSILON, Data, Floats
-from ..inputs import check_classes, check_new_rows, check_range
+from ..core import check_classes, check_new_rows, check_range
 from ..linear.svd import leading_directions
 from .features import Projection, Training, check_size, numbered, prepare, signs
 

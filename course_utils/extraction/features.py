@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..inputs import check_count, check_new_rows, check_numbers
+from ..core import check_count, check_new_rows, check_numbers
 from ..linear.fit import PrintsAsTable
 from ..linear.problem import centre, column_scales
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import EPSILON, Data, Floats
-from ..inputs import check_count, check_range
+from ..core import check_count, check_range
 from ..linear.svd import leading_eigenpairs
 from .features import Features, check_size, numbered, prepare, signs
 

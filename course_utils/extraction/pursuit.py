@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..inputs import check_count
+from ..core import check_count
 from ..linear.svd import thin_svd
 from ..linear.threads import one_thread
 from ..progress import progress

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import check_choice, check_numbers
+from ..core import check_choice, check_numbers
 from . import fourier, haar
 from .features import ReversibleFeatures, check_size
 

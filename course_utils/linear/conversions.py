@@ -10,7 +10,7 @@ scikit-learn needs a StandardScaler to match our default, while glmnet standardi
 
 from math import isinf
 
-from ..inputs import check_count, check_range
+from ..core import check_count, check_range
 
 
 def to_sklearn(lam: float, n: int, l2_ratio: float = 0.0) -> dict[str, float]:

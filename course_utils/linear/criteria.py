@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..inputs import check_range
+from ..core import check_range
 from .path import Path
 from .problem import Problem
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..inputs import check_count
+from ..core import check_count
 from .path import Path
 from .problem import Problem
 

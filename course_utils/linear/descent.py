@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Data
-from ..inputs import check_count, check_penalties, check_range
+from ..core import check_count, check_penalties, check_range
 from .conditions import TOLERANCE, violation
 from .orthonormal import soft_threshold
 from .path import Path

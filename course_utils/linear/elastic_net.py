@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg.lapack import dtrtri
 
 from ..arrays import Data, Floats
-from ..inputs import check_penalties, check_range
+from ..core import check_penalties, check_range
 from .conditions import warn_if_inexact
 from .fit import Fit
 from .knots import find_knots

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..inputs import check_new_rows
+from ..core import check_new_rows
 
 
 def number(value: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..inputs import check_penalties
+from ..core import check_penalties
 from .conditions import warn_if_inexact
 from .fit import Fit
 from .knots import Knots, find_knots

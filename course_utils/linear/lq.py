@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import EPSILON, Data, Floats
-from ..inputs import check_penalties, check_range
+from ..core import check_penalties, check_range
 from ..progress import progress
 from .fit import Fit
 from .orthonormal import hard_threshold, soft_threshold

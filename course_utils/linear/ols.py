@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data
-from ..inputs import listing
+from ..core import listing
 from .fit import Fit
 from .problem import Problem
 

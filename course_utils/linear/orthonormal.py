@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..inputs import check_range
+from ..core import check_range
 
 
 def soft_threshold(z: Data, threshold: Data) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import check_count, check_new_rows, check_range
+from ..core import check_count, check_new_rows, check_range
 from .fit import Fit, PrintsAsTable
 from .problem import Problem
 

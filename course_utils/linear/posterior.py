@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data
-from ..inputs import check_count, check_range
+from ..core import check_count, check_range
 from .ridge import ridge_path
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import EPSILON, Data, Floats
-from ..inputs import check_regression
+from ..core import check_regression
 from .svd import SVD, thin_svd
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..inputs import check_range
+from ..core import check_range
 from .active import ActiveSet
 from .fit import Fit
 from .lasso import LassoPath, lasso_path

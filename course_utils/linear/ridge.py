@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..inputs import check_penalties, check_range
+from ..core import check_penalties, check_range
 from .fit import Fit
 from .penalised import PenalisedPath
 from .problem import Problem

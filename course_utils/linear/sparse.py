@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..folds import Split
+from ..core.resampling import Split
 from .penalised import PenalisedPath
 from .problem import Problem, centre, column_scales
 from .reduced import Reduced, reduce_products, reduce_rows, rounding_blur

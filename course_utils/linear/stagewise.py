@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..inputs import check_count, check_range
+from ..core import check_count, check_range
 from .path import Path
 from .problem import Problem
 from .reduced import reduce_rows

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..folds import Split, make_splits, mean_and_se
-from ..inputs import check_regression
+from ..core import check_regression
+from ..core.resampling import Split, make_splits, mean_and_se
 from ..progress import progress
 from .elastic_net import elastic_net_path
 from .fit import Fit, PrintsAsTable

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..arrays import Floats
-from ..linear.path import Path
+from ..linear import Path
 from ..linear.tuning import CrossValidation
 from .labels import label_ends
 from .orthonormal_comparison import draw_origin

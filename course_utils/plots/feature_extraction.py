@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from ..arrays import Data, Floats
+from ..extraction import fourier_features, haar_features
 from ..extraction.clusters import VariableClusters
 from ..extraction.principal import PrincipalComponents
-from ..extraction.spectral import fourier_features, haar_features
 from ..linear.tuning import CrossValidation
 from .style import BLUE, GREEN, GREY, INDIGO, INK, ORANGE, PALE, PALETTE, RED, colour, panels
 

@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..linear.fit import Fit
+from ..linear import Fit, Path
 from ..linear.lasso import LassoPath
-from ..linear.path import Path
 from ..linear.tuning import CrossValidation
 from .labels import label_ends, spread
 from .style import GREY, INK, PALE, RED, axes_or_new, colour, colours, panels

@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..inputs import check_choice
-from ..linear.path import Path
+from ..core import check_choice
+from ..linear import Path
 from ..linear.tuning import CrossValidation
 from .labels import as_text, label_ends
 from .style import GREY, INK, PALE, axes_or_new, colour, colours

@@ -5,7 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..arrays import Floats
-from ..linear.ridge import RidgePath, ridge_path
+from ..linear import ridge_path
+from ..linear.ridge import RidgePath
 from ..linear.tuning import CrossValidation
 from .shapes import ellipse
 from .style import BLUE, GREEN, GREY, INK, ORANGE, PALE, RED, axes_or_new, panels

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..arrays import Floats
-from ..linear.path import Path
+from ..linear import Path
 from .style import BLUE, GREY, INK, PALE, RED, axes_or_new, colour, colours, panels
 
 

@@ -7,9 +7,8 @@ from scipy import stats
 
 from ..arrays import Floats
 from ..datasets.univariate_criteria import SHAPES, shape
-from ..ranking import models
+from ..ranking import models, rank_features
 from ..ranking.criteria import CORRELATIONS
-from ..ranking.rank import rank_features
 from .style import BLUE, GREEN, GREY, INK, PALE, RED, axes_or_new, colour, panels
 
 

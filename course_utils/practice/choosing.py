@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Mask
-from ..inputs import nominal_columns
+from ..core import nominal_columns
 from ..linear.path import Path
 from .dummies import variable_of, with_groups
 from .preparation import Preparation

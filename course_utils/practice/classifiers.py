@@ -17,8 +17,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ..arrays import Data, Floats
-from ..folds import Split, make_splits
-from ..inputs import as_table
+from ..core import as_table
+from ..core.resampling import Split, make_splits
 from ..ranking.rank import rank_features
 from ..wrappers.search import search_subsets
 from .dummies import variable_of, variables_of

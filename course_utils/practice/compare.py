@@ -11,8 +11,8 @@ from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import Pipeline
 
 from ..arrays import Data, Floats
-from ..folds import mean_and_se
-from ..inputs import as_table, as_target, check_choice, check_classes, check_count
+from ..core import as_table, as_target, check_choice, check_classes, check_count
+from ..core.resampling import mean_and_se
 from ..progress import progress
 from .estimators import RULES
 from .identifiers import without_identifiers

@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import Data, Floats, Mask
-from ..inputs import as_table, as_target, check_choice, check_count, listing
+from ..core import as_table, as_target, check_choice, check_count, listing
 from ..linear.lasso import lasso_path
 from ..linear.path import Path
 from ..linear.tuning import cross_validate

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Indices
-from ..folds import Split, make_splits
-from ..inputs import check_count
+from ..core import check_count
+from ..core.resampling import Split, make_splits
 
 TIME_BLOCKS = 10
 

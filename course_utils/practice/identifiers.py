@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Mask
-from ..inputs import is_nominal, listing
+from ..core import is_nominal, listing
 from .preparation import MOST_LEVELS
 
 FEWEST_ROWS = 10  # with fewer, any column may have a value for each row

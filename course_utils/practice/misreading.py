@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from ..inputs import listing
+from ..core import listing
 
 TOP_ROWS = 30
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Data, Floats
-from ..inputs import as_table, check_count, listing, nominal_columns
+from ..core import as_table, check_count, listing, nominal_columns
 from .dummies import MARK
 
 MISSING, OTHER = "(missing)", "(other)"

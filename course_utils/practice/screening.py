@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..inputs import as_table, as_target, is_nominal, listing, nominal_columns
+from ..core import as_table, as_target, is_nominal, listing, nominal_columns
 from ..linear.fit import number
 from .identifiers import known_columns, without_identifiers
 from .misreading import refuse_misread

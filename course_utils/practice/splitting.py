@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import (
+from ..core import (
     as_table,
     check_count,
     check_range,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data
-from ..inputs import as_table, check_count, check_range, check_response
+from ..core import as_table, check_count, check_range, check_response
 from ..linear.fit import number
 from ..linear.path import Path
 from ..progress import progress

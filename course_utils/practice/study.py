@@ -11,8 +11,8 @@ import pandas as pd
 from sklearn.model_selection import TimeSeriesSplit
 
 from ..arrays import Floats, Indices
-from ..folds import Split, make_splits, restrict_folds
-from ..inputs import check_choice, listing
+from ..core import check_choice, listing
+from ..core.resampling import Split, make_splits, restrict_folds
 from .classifiers import CLASSIFIERS
 from .halves import TIME_BLOCKS, block_halves, fold_blocks, random_halves, time_blocks
 from .methods import Method, Shape, Training

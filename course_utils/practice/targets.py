@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..inputs import check_classes, check_response, holds_classes, listing
+from ..core import check_classes, check_response, holds_classes, listing
 
 FEWEST_ROWS = 15
 FEWEST_IN_A_CLASS = 5

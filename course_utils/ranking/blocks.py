@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices, Mask
-from ..inputs import as_table, as_target, check_classes, holds_classes, is_nominal, nominal_columns
-from ..inputs.numbers import is_plain
-from ..inputs.tables import default_names
+from ..core import as_table, as_target, check_classes, holds_classes, is_nominal, nominal_columns
+from ..core.numbers import is_plain
+from ..core.tables import default_names
 from .columnwise import column_means
 
 BLOCK = 2**16  # values in a block: few enough to stay in the processor's cache

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..inputs import check_count, check_numbers, listing
+from ..core import check_count, check_numbers, listing
 from .information import expected_counts, pearson_statistic
 from .significance import log_p_chi2
 

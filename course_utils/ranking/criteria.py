@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..folds import make_splits
-from ..inputs import check_choice, check_count, listing
+from ..core import check_choice, check_count, listing
+from ..core.resampling import make_splits
 from . import correlation, groups, information, models
 from .automatic import automatic
 from .blocks import Block, Columns, Target

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..folds import Split
+from ..core.resampling import Split
 from .blocks import Block, Target
 from .columnwise import Scores, midranks
 from .groups import area_from_ranks

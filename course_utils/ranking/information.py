@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import gammaln, xlogy
 
 from ..arrays import Data, Floats, Indices
-from ..inputs.targets import MOST_CODES
+from ..core.targets import MOST_CODES
 from .columnwise import Scores, midranks, ratio, sort_into_runs
 from .significance import log_p_chi2
 

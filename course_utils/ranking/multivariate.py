@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices, Mask
-from ..inputs import as_table, check_count, check_numbers, listing, nominal_columns
+from ..core import as_table, check_count, check_numbers, listing, nominal_columns
 from ..progress import progress
 from .blocks import BLOCK, MOST_CLASSES, Target
 from .columnwise import ratio

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import check_choice
+from ..core import check_choice
 from ..progress import progress
 from .blocks import BLOCK, FEWEST_ROWS, WIDE_BLOCK, Columns, Target
 from .criteria import CORRELATIONS, CRITERIA, SUMS_ONLY, choose

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from ..arrays import Data, Floats, Indices
-from ..inputs import check_classes, check_numbers, listing
+from ..core import check_classes, check_numbers, listing
 from .count_tests import goodness_of_fit
 from .groups import anova
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from ..arrays import Floats
-from ..inputs import check_numbers, listing
+from ..core import check_numbers, listing
 from .task import Columns, Task
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..folds import restrict_folds
+from ..core.resampling import restrict_folds
 from ..linear.fit import PrintsAsTable, number
 from ..progress import progress
 from .black_box import BlackBoxScorer

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data
-from ..inputs import as_table, listing
+from ..core import as_table, listing
 from ..linear.fit import PrintsAsTable, number
 from .judge import Judge
 from .variables import Subset

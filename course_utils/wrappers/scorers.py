@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from ..inputs.numbers import LARGEST
+from ..core.numbers import LARGEST
 from .black_box import BlackBoxScorer
 from .fast_scorers import LeastSquaresScorer, NeighbourScorer, TieVotingScorer
 from .task import Task

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 
 from ..arrays import Data
-from ..inputs import check_choice, check_count
+from ..core import check_choice, check_count
 from ..progress import progress
 from .exhaustive import MOST_SUBSETS, count_subsets, exhaustive
 from .judge import BudgetSpent, Judge

@@ -10,8 +10,7 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.utils import get_tags
 
 from ..arrays import Data, Floats
-from ..folds import Split, make_splits, mean_and_se
-from ..inputs import (
+from ..core import (
     as_table,
     as_target,
     check_classes,
@@ -20,6 +19,7 @@ from ..inputs import (
     listing,
     nominal_columns,
 )
+from ..core.resampling import Split, make_splits, mean_and_se
 
 Columns: TypeAlias = tuple[int, ...]  # positions in X, in increasing order
 

@@ -8,7 +8,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import Data, Floats
-from ..inputs import check_count
+from ..core import check_count
 
 DISTANCES_AT_ONCE = 2**17
 

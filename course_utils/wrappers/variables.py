@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..inputs import check_count, listing
+from ..core import check_count, listing
 from .task import Columns
 
 Subset: TypeAlias = tuple[int, ...]  # numbers of variables, in increasing order

@@ -4,8 +4,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
 
 import course_utils as cu
+from course_utils.core.resampling import make_splits
 from course_utils.datasets.wrappers import decoy_and_pair
-from course_utils.folds import make_splits
 
 
 def cv_error(X, y):

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...datasets.regression import simulate_linear
-from ...linear.ridge import RidgePath, lams_for_df, ridge_path
+from ...linear import ridge_path
+from ...linear.ridge import RidgePath, lams_for_df
 from ..assignment import Assignment
 from ..marked import FigureQuestion, TextQuestion
 from ..plain import as_numbers

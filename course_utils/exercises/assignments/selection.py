@@ -10,12 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Indices
+from ...core.resampling import make_splits
 from ...datasets.regression import simulate_linear
 from ...datasets.traps import Traps, simulate_traps
-from ...folds import make_splits
-from ...linear.lasso import lasso_path
+from ...linear import lasso_path, ridge_path
 from ...linear.problem import Problem
-from ...linear.ridge import ridge_path
 from ..assignment import Assignment
 from ..marked import FigureQuestion, TextQuestion
 from ..questions import FunctionQuestion, Mistake, ValueQuestion
@@ -125,7 +124,7 @@ def _lasso(data: Data, standardize: bool = True) -> list[str]:
 def _wrapper(data: Data) -> list[str]:
     from sklearn.linear_model import LinearRegression
 
-    from ...wrappers.search import search_subsets
+    from ...wrappers import search_subsets
 
     return search_subsets(LinearRegression(), data.X, data.y, size=4, folds=data.folds).selected
 

@@ -85,7 +85,7 @@ def _bound_with(coefs: Floats, threshold: float, q: float) -> tuple:
 
 
 def _lasso_fits(rng: np.random.Generator) -> list[tuple]:
-    from ...linear.lasso import lasso_path
+    from ...linear import lasso_path
 
     cases = []
     for n, p, gamma in [(30, 6, 0.0), (25, 8, 0.3), (40, 5, 0.8)]:

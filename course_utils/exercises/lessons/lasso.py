@@ -6,8 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats
-from ...linear.lasso import lasso_path
-from ...linear.orthonormal import hard_threshold
+from ...linear import hard_threshold, lasso_path
 from ..questions import FunctionQuestion, Mistake
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...linear.subsets import best_subset, forward_stepwise
+from ...linear import best_subset, forward_stepwise
 from ..questions import FunctionQuestion, Mistake
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import EPSILON, Data, Floats, Indices
-from ...inputs import check_count, listing
+from ...core import check_count, listing
 from ..problem import Problem
 from ..reduced import reduce_rows
 from .vectors import NEGLIGIBLE, orthonormalise, take_out, triangle

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from ...inputs import check_count
+from ...core import check_count
 
 MOST_VARIABLES = 50  # for subsets of every size, when there are rows enough for bounds to work
 MOST_SUBSETS = 10**9  # otherwise

@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 import course_utils as cu
-from course_utils import inputs
+from course_utils import core
 from tests.cases import base
 
 each_method = pytest.mark.parametrize("method", [cu.least_squares, cu.rank_features])
@@ -44,9 +44,9 @@ def test_gaps_in_a_fit_are_named_and_counted_but_a_ranking_goes_on():
 )
 def test_every_kind_of_gap_in_y_is_found(y):
     with pytest.raises(ValueError, match="y has missing or infinite values .* in 1 of 3 rows"):
-        inputs.check_regression(np.eye(3), y)
+        core.check_regression(np.eye(3), y)
     with pytest.raises(ValueError, match="y is missing or infinite in 1 rows"):
-        inputs.check_classes(y, np.eye(3))
+        core.check_classes(y, np.eye(3))
 
 
 @each_method
@@ -112,7 +112,7 @@ def test_semicolons_with_decimal_commas_are_recognised(method):
     ],
 )
 def test_real_categories_are_accepted(values):
-    assert inputs.is_nominal(inputs.as_table(pd.DataFrame({"kind of place": values})).iloc[:, 0])
+    assert core.is_nominal(core.as_table(pd.DataFrame({"kind of place": values})).iloc[:, 0])
 
 
 def test_a_fit_asks_for_numbers():
@@ -152,9 +152,9 @@ def test_rows_and_columns_that_do_not_match_are_refused(method, spoil, message):
 
 def test_one_class_and_one_row_are_refused():
     with pytest.raises(ValueError, match="only one class, 'a'"):
-        inputs.check_classes(["a"] * 3, np.eye(3))
+        core.check_classes(["a"] * 3, np.eye(3))
     with pytest.raises(ValueError, match="only one row"):
-        inputs.check_regression([[1, 2]], [3])
+        core.check_regression([[1, 2]], [3])
 
 
 def test_a_constant_column_gets_coefficient_zero_and_the_last_rank():
@@ -167,14 +167,14 @@ def test_a_constant_column_gets_coefficient_zero_and_the_last_rank():
 @pytest.mark.parametrize(
     ("check", "message"),
     [
-        (lambda: inputs.check_range("rho", 2, -1, 1), "rho must be a number from -1 to 1, not 2"),
-        (lambda: inputs.check_range("lam", np.nan), "lam must be a number of at least 0"),
-        (lambda: inputs.check_range("lam", "1"), "lam must be a number of at least 0, not '1'"),
-        (lambda: inputs.check_count("size", 2.5), "size must be a whole number"),
-        (lambda: inputs.check_count("size", True), "size must be a whole number"),
-        (lambda: inputs.check_choice("rows", "dev", ["train"]), "one of 'train', not 'dev'"),
-        (lambda: inputs.check_penalties([1, -2]), "not negative, not -2"),
-        (lambda: inputs.check_penalties([]), "a number or a list of numbers"),
+        (lambda: core.check_range("rho", 2, -1, 1), "rho must be a number from -1 to 1, not 2"),
+        (lambda: core.check_range("lam", np.nan), "lam must be a number of at least 0"),
+        (lambda: core.check_range("lam", "1"), "lam must be a number of at least 0, not '1'"),
+        (lambda: core.check_count("size", 2.5), "size must be a whole number"),
+        (lambda: core.check_count("size", True), "size must be a whole number"),
+        (lambda: core.check_choice("rows", "dev", ["train"]), "one of 'train', not 'dev'"),
+        (lambda: core.check_penalties([1, -2]), "not negative, not -2"),
+        (lambda: core.check_penalties([]), "a number or a list of numbers"),
     ],
 )
 def test_a_bad_option_is_named(check, message):

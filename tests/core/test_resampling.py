@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
-from course_utils.folds import make_splits
+from course_utils.core.resampling import make_splits
 
 
 def as_lists(splits):

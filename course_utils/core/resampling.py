@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from .arrays import Floats, Indices
-from .inputs import check_count
+from ..arrays import Floats, Indices
+from . import check_count
 
 Split: TypeAlias = tuple[Indices, Indices]  # the training rows and the held-out rows
 

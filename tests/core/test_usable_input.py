@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from course_utils import inputs
+from course_utils import core
 
 VALUES = [[1, 0], [2, 1], [3, 1]]
 
@@ -24,35 +24,35 @@ VALUES = [[1, 0], [2, 1], [3, 1]]
 )
 @pytest.mark.parametrize("y", [[4, 5, 6], np.array([[4], [5], [6]]), pd.DataFrame([4, 5, 6])])
 def test_any_container_of_numbers_becomes_doubles(X, y):
-    values, target, names = inputs.check_regression(X, y)
+    values, target, names = core.check_regression(X, y)
     assert (values.tolist(), target.tolist(), names) == (VALUES, [4, 5, 6], ["x0", "x1"])
     assert values.dtype == target.dtype == float
 
 
 def test_a_mixed_list_keeps_its_numbers_and_the_users_table_is_untouched():
-    table = inputs.as_table([[1.5, "a"], [2.5, "b"]])
-    assert [inputs.is_nominal(table[name]) for name in table] == [False, True]
+    table = core.as_table([[1.5, "a"], [2.5, "b"]])
+    assert [core.is_nominal(table[name]) for name in table] == [False, True]
     X = pd.DataFrame(VALUES, dtype=object)
-    assert list(inputs.as_table(X)) == ["0", "1"]
+    assert list(core.as_table(X)) == ["0", "1"]
     pd.testing.assert_frame_equal(X, pd.DataFrame(VALUES, dtype=object))
 
 
 def test_new_rows_are_aligned_by_name():
     X = pd.DataFrame({"note": list("xyz"), "b": [0, 1, 1], "a": [1, 2, 3]})
-    assert inputs.check_new_rows(X, ["a", "b"]).tolist() == VALUES
+    assert core.check_new_rows(X, ["a", "b"]).tolist() == VALUES
     with pytest.raises(ValueError, match="lacks the columns 'c'"):
-        inputs.check_new_rows(X, ["a", "c"])
+        core.check_new_rows(X, ["a", "c"])
     with pytest.raises(ValueError, match="X has 2 columns, but the model was fitted to 1"):
-        inputs.check_new_rows(VALUES, ["a"])
+        core.check_new_rows(VALUES, ["a"])
 
 
 def test_classes_are_coded_in_sorted_order():
-    codes, classes = inputs.check_classes(["b", "a", "b"], VALUES)
+    codes, classes = core.check_classes(["b", "a", "b"], VALUES)
     assert (codes.tolist(), list(classes)) == ([1, 0, 1], ["a", "b"])
 
 
 def test_penalties_are_sorted_from_the_largest():
-    assert inputs.check_penalties([1, 10, 0]).tolist() == [10, 1, 0]
+    assert core.check_penalties([1, 10, 0]).tolist() == [10, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_penalties_are_sorted_from_the_largest():
     ],
 )
 def test_the_rule_for_classes(y, classes):
-    target = inputs.as_target(y, y)
-    assert inputs.holds_classes(target) is classes
-    assert inputs.holds_classes(target, "classes")
-    assert inputs.is_nominal(target) or not inputs.holds_classes(target, "numbers")
+    target = core.as_target(y, y)
+    assert core.holds_classes(target) is classes
+    assert core.holds_classes(target, "classes")
+    assert core.is_nominal(target) or not core.holds_classes(target, "numbers")
