@@ -1,12 +1,44 @@
-"""The one place where users' input is checked. Bad input raises ValueError with the remedy."""
+"""What all the methods share, once each. Bad input raises ValueError with the remedy.
 
+columns, tables, numbers   reading X, and matching new rows to it by name
+targets                    reading y
+variables                  `groups` and `force`
+options                    single options, such as `seed`
+resampling, pooling        folds, the cross-validation loop, and the one-standard-error rule
+abilities                  what a path function declares that it can do
+printing                   how a result is shown
+logistic                   Newton's method for logistic regression
+"""
+
+from .abilities import PathMethod, path_function
 from .columns import is_nominal, listing, nominal_columns
-from .numbers import check_new_rows, check_numbers, check_regression, check_response
-from .options import check_choice, check_count, check_penalties, check_range
-from .tables import as_table, as_target, check_classes
-from .targets import holds_classes
+from .numbers import check_new_rows, check_numbers
+from .options import check_choice, check_count, check_penalties, check_range, check_seed, generator
+from .pooling import RULES, FoldErrors, choose
+from .printing import PrintsAsTable, number
+from .resampling import Split, Splits, make_splits
+from .tables import align, as_table, is_frame
+from .targets import (
+    Target,
+    as_target,
+    check_classes,
+    check_regression,
+    check_response,
+    holds_classes,
+    read_target,
+)
+from .variables import Variables, read_variables
 
 __all__ = [
+    "RULES",
+    "FoldErrors",
+    "PathMethod",
+    "PrintsAsTable",
+    "Split",
+    "Splits",
+    "Target",
+    "Variables",
+    "align",
     "as_table",
     "as_target",
     "check_choice",
@@ -18,8 +50,17 @@ __all__ = [
     "check_range",
     "check_regression",
     "check_response",
+    "check_seed",
+    "choose",
+    "generator",
     "holds_classes",
+    "is_frame",
     "is_nominal",
     "listing",
+    "make_splits",
     "nominal_columns",
+    "number",
+    "path_function",
+    "read_target",
+    "read_variables",
 ]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Mask
+from ..arrays import Floats, Mask
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 _TIMES = {"datetime64", "datetime", "date", "timedelta64", "timedelta", "time", "period"}
@@ -51,8 +51,12 @@ def nominal_columns(table: pd.DataFrame) -> Mask:
 
 def check_column(column: pd.Series, label: str) -> pd.Series:
     """Return the column as numbers or as categories; refuse what only looks like categories."""
-    if not is_nominal(column) or isinstance(column.dtype, pd.CategoricalDtype):
-        return column
+    if not is_nominal(column):
+        return (
+            column.astype(float) if column.dtype == np.float16 else column
+        )  # too short for pandas
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return without_outer_spaces(column)
     kind = pd.api.types.infer_dtype(column, skipna=True)
     if kind in _NUMBERS:
         return column.astype(object).where(column.notna(), float("nan")).astype(float)
@@ -61,7 +65,26 @@ def check_column(column: pd.Series, label: str) -> pd.Series:
     cause = _DATE_REMEDY if kind in _TIMES else _misreading(column.dropna().astype(str))
     if cause:
         raise ValueError(f"{label} {cause}")
-    return column
+    return without_outer_spaces(column)
+
+
+def without_outer_spaces(column: pd.Series) -> pd.Series:
+    """The column with "male " written as "male". It is the same object if nothing changes."""
+    levels = column.unique() if is_nominal(column) else []
+    bare = {level: level.strip() if isinstance(level, str) else level for level in levels}
+    if all(new == old for old, new in bare.items() if isinstance(old, str)):
+        return column
+    return (
+        column.astype(object).map(bare).astype("category" if column.dtype == "category" else object)
+    )
+
+
+def as_numbers(column: pd.Series) -> Floats:
+    """The column's numbers, or codes for its sorted categories; NaN where it is missing."""
+    if not is_nominal(column):
+        return column.to_numpy(dtype=float, na_value=np.nan)
+    codes = pd.factorize(column, sort=True)[0]
+    return np.where(codes < 0, np.nan, codes)
 
 
 def refuse_lines_cut_at_commas(column: pd.Series) -> None:

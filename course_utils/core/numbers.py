@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Data, Floats
-from .columns import is_nominal, listing, nominal_columns
-from .tables import as_table, as_target, default_names
+from .columns import listing, nominal_columns
+from .tables import align, as_table, default_names
 
 LARGEST = 1e150  # beyond this, sums of squares overflow
 
@@ -28,51 +27,13 @@ def check_numbers(X: Data, *, label: str = "X") -> tuple[Floats, list[str]]:
                 f"numbers.{remedy if label == 'X' else ''}"
             )
         values, names = table.to_numpy(dtype=float, na_value=np.nan), table.columns.tolist()
-    _require_finite(values, names, label)
+    require_finite(values, names, label)
     return values, names
 
 
-def check_regression(X: Data, y: Data) -> tuple[Floats, Floats, list[str]]:
-    """X and y as finite doubles with matching rows, and the names of the columns of X."""
-    values, names = check_numbers(X)
-    return values, check_response(y, X), names
-
-
-def check_response(y: Data, X: Data) -> Floats:
-    """y as finite doubles, one for each row of X, whatever X holds."""
-    if is_plain(y, ndim=1) and len(y) == len(X):
-        response = y.astype(float, copy=False)
-    else:
-        target = as_target(y, X)
-        if is_nominal(target):
-            raise ValueError(
-                f"y holds categories ({listing(target.dropna().unique(), 3)}), and regression "
-                "needs numbers. For classes, use rank_features or search_subsets."
-            )
-        response = target.to_numpy(dtype=float, na_value=np.nan)
-    _require_finite(response[:, None], ["y"], "y")
-    if len(response) < 2:
-        raise ValueError("X has only one row. A fit needs at least two.")
-    return response
-
-
 def check_new_rows(X: Data, names: Sequence[str]) -> Floats:
-    """New rows for a model fitted to the columns `names`. A DataFrame is aligned by name."""
-    if isinstance(X, pd.DataFrame):
-        X = X.set_axis([str(name) for name in X.columns], axis=1)
-        missing = [name for name in names if name not in X.columns]
-        if missing:
-            raise ValueError(
-                f"X lacks the columns {listing(missing)} that the model was fitted to. "
-                "Add them, or pass X.to_numpy() to match the columns by position."
-            )
-        X = X[list(names)]
-    values, _ = check_numbers(X)
-    if values.shape[1] != len(names):
-        raise ValueError(
-            f"X has {values.shape[1]} columns, but the model was fitted to {len(names)}."
-        )
-    return values
+    """New rows for a model that was fitted to the columns `names`, matched as by `align`."""
+    return check_numbers(X if is_plain(X, 2) and X.shape[1] == len(names) else align(X, names))[0]
 
 
 def is_plain(values: Data, ndim: int) -> bool:
@@ -82,7 +43,8 @@ def is_plain(values: Data, ndim: int) -> bool:
     return values.ndim == ndim and values.size > 0 and values.dtype.kind in "biuf"
 
 
-def _require_finite(values: Floats, names: Sequence[str], label: str) -> None:
+def require_finite(values: Floats, names: Sequence[str], label: str) -> None:
+    """Refuse gaps, and numbers too large to square."""
     if values.min() > -LARGEST and values.max() < LARGEST:  # False if any value is NaN
         return
     bad = ~np.isfinite(values)

@@ -33,6 +33,19 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
     return value
 
 
+def check_seed(seed: Any) -> int:
+    """A seed as the whole number that scikit-learn takes. A NumPy generator draws one."""
+    if seed is None or isinstance(seed, np.random.Generator):
+        return int(generator(seed).integers(2**32))
+    return check_count("seed", seed, 0, 2**32 - 1)
+
+
+def generator(seed: Any) -> np.random.Generator:
+    """The random numbers of a `seed`: a whole number, a NumPy generator, or None for new ones."""
+    as_it_is = seed is None or isinstance(seed, np.random.Generator)
+    return np.random.default_rng(seed if as_it_is else check_seed(seed))
+
+
 def check_penalties(lams: Data) -> Floats:
     """Penalties sorted from the largest to the smallest, so that the simplest model is first."""
     values = np.atleast_1d(np.asarray(lams))

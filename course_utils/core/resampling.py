@@ -1,113 +1,276 @@
-"""Splitting rows into folds, for every kind of cross-validation in the package."""
+"""Splitting rows into folds, and the loop over them, for all cross-validation in the package."""
 
-from collections.abc import Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import suppress
-from typing import Any, TypeAlias
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Indices
-from . import check_count
+from ..arrays import Data, Floats, Indices
+from ..progress import progress
+from .columns import listing, without_outer_spaces
+from .options import check_count, check_seed, generator
+from .pooling import FoldErrors
+from .tables import per_row
 
 Split: TypeAlias = tuple[Indices, Indices]  # the training rows and the held-out rows
+MOST_FOLDS = 100_000
+_TWO_PAIRS = "folds must give at least two pairs of (training rows, held-out rows)."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Splits(Sequence[Split]):
+    """The (training rows, held-out rows) of each fold, made when they are asked for.
+
+    `classes` and `groups` number the class and the group of each row. `recipe` is the `folds` that
+    can split any other rows likewise, or None if the folds were listed for these very rows.
+    """
+
+    n: int
+    seed: int
+    classes: Indices | None
+    groups: Indices | None
+    recipe: Any = None
+    held_out: Sequence[Indices] = ()
+    training: Sequence[Indices | None] = ()  # None stands for all rows that are not held out
+
+    def __len__(self) -> int:
+        return len(self.held_out)
+
+    def __getitem__(self, fold: Any) -> Any:
+        train, test = self.training[fold], self.held_out[fold]
+        return np.delete(np.arange(self.n), test) if train is None else train, test
+
+    @cached_property
+    def complementary(self) -> bool:
+        """Whether each fold trains on exactly the rows that it does not hold out."""
+        return all(train is None for train in self.training)
+
+    @cached_property
+    def sizes(self) -> Indices:
+        """The number of held-out rows in each fold."""
+        return np.array([len(test) for test in self.held_out])
+
+    @cached_property
+    def fewest_training_rows(self) -> int:
+        """The number of training rows in the fold that has the fewest."""
+        pairs = zip(self.training, self.held_out, strict=True)
+        return min(self.n - len(test) if train is None else len(train) for train, test in pairs)
+
+    @cached_property
+    def repeats(self) -> float:
+        """How often a row is held out, on average over those that ever are."""
+        return float(self.sizes.sum() / np.count_nonzero(np.bincount(np.hstack(self.held_out))))
+
+    @property
+    def in_time_order(self) -> bool:
+        """Whether each fold trains on earlier rows and tests on later ones."""
+        return all(train.max() < test.min() for train, test in self)
+
+    def score(self, error_in: Callable[[int], Data], description: str | None = None) -> FoldErrors:
+        """Cross-validate: get the error of one or more candidates in each fold, by its number."""
+        return next(self.score_each([error_in], description=description))
+
+    def score_each(
+        self, jobs: Sequence[Callable[[int], Data]], n_jobs: int = 1, description: str | None = None
+    ) -> Iterator[FoldErrors]:
+        """`score` for several functions, with all their folds shared among joblib's workers."""
+        pieces = ((error_in, fold) for error_in in jobs for fold in range(len(self)))
+        results: Iterable[Data] = (error_in(fold) for error_in, fold in pieces)
+        if n_jobs != 1:
+            from joblib import Parallel, delayed
+
+            parallel = Parallel(n_jobs, return_as="generator")
+            results = parallel(delayed(error_in)(fold) for error_in, fold in pieces)
+        errors = []
+        for result in progress(results, description, len(self)) if description else results:
+            errors.append(result)
+            if len(errors) == len(self):
+                yield self.pool(np.array(errors))
+                errors = []
+
+    def pool(self, errors: Floats) -> FoldErrors:
+        """Errors that have a row for each of these folds."""
+        return FoldErrors(errors, self.sizes.astype(float), self.repeats)
+
+    def inner(self, rows: Indices) -> Self:
+        """Folds of the same kind for these rows alone, to tune a method inside an outer fold."""
+        part, recipe = self._for_rows(rows), self.recipe
+        if recipe is not None:
+            return part._split(min(recipe, len(rows)) if isinstance(recipe, int) else recipe)
+        if self.in_time_order:  # the first training rows hold none of the listed folds
+            from sklearn.model_selection import TimeSeriesSplit
+
+            gap = min(test.min() - train.max() - 1 for train, test in self)
+            pairs = TimeSeriesSplit(len(self), gap=int(gap)).split(rows)
+            groups = np.arange(len(rows)) if part.groups is None else part.groups
+            part = part._of((a[~np.isin(groups[a], groups[b])], b) for a, b in pairs)
+        else:
+            part = self.restricted(rows)
+        if len(part) < 2:
+            raise ValueError(
+                "Inside an outer fold, fewer than two of the given folds remain for tuning. Use "
+                "more folds or, for time order, sort the rows and give TimeSeriesSplit(5)."
+            )
+        return part
+
+    def restricted(self, rows: Indices) -> Self:
+        """These very folds, as splits of the given rows. A fold with an empty side is dropped."""
+        position = np.full(self.n, -1)
+        position[rows] = np.arange(len(rows))
+        pairs = ((position[train], position[test]) for train, test in self)
+        return self._for_rows(rows)._of((a[a >= 0], b[b >= 0]) for a, b in pairs)
+
+    def where(self, usable: Callable[[Indices, Indices], Any]) -> Self:
+        """Only the folds for which usable(training rows, held-out rows) is true."""
+        return replace(self, recipe=None)._of(split for split in self if usable(*split))
+
+    def _for_rows(self, rows: Indices) -> Self:
+        classes, groups = (None if v is None else v[rows] for v in (self.classes, self.groups))
+        return type(self)(len(rows), self.seed, classes, groups)
+
+    def _split(self, folds: Any) -> Self:
+        """Split these rows by any form of `folds`."""
+        units = np.arange(self.n) if self.groups is None else _codes(self.groups, "row_groups")
+        if isinstance(folds, str):
+            if folds != "loo":
+                raise ValueError(
+                    f"folds must be a number, 'loo', labels or a splitter, not {folds!r}."
+                )
+            return replace(self, recipe=folds)._by_label(units)
+        if hasattr(folds, "split"):
+            listed = hasattr(folds, "test_fold")  # as PredefinedSplit is, for these very rows
+            return replace(self, recipe=None if listed else folds)._checked(self._ask(folds))
+        if not np.iterable(folds):
+            count = check_count("folds", folds, 2)
+            if count > self.n and self.groups is None:
+                raise ValueError(
+                    f"{count} folds need at least {count} rows, but there are {self.n}."
+                )
+            return replace(self, recipe=count)._by_label(self._deal(units) % count)
+        items = iter(folds)
+        first = list(islice(items, 1))
+        if first and np.iterable(first[0]) and not isinstance(first[0], str):
+            return self._checked(chain(first, items))
+        return self._by_label(_codes(per_row([*first, *items], range(self.n), "folds"), "folds"))
+
+    def _deal(self, units: Indices) -> Indices:
+        """Shuffle the rows or groups like cards, one class after another; give each row's place."""
+        order = generator(self.seed).permutation(units.max() + 1)
+        if self.classes is not None:
+            rarity = -np.bincount(self.classes)[self.classes]
+            rarest_last = np.argsort(rarity, kind="stable")
+            classes = np.empty_like(order)
+            classes[units[rarest_last]] = self.classes[rarest_last]  # a group counts as its rarest
+            order = order[np.argsort(classes[order], kind="stable")]
+        return np.argsort(order)[units]
+
+    def _by_label(self, labels: Indices) -> Self:
+        counts = np.bincount(labels)
+        if len(counts) < 2:
+            raise ValueError("Cross-validation needs at least two different fold labels or groups.")
+        if len(counts) > MOST_FOLDS:
+            raise ValueError(
+                f"That makes {len(counts):,} folds, and the limit is {MOST_FOLDS:,}. Use folds=10. "
+                "For ridge, ridge_path(X, y).loo gives the leave-one-out errors with no refitting."
+            )
+        held_out = np.split(np.argsort(labels, kind="stable"), np.cumsum(counts)[:-1])
+        return replace(self, held_out=held_out, training=[None] * len(counts))
+
+    def _ask(self, splitter: Any) -> Iterator[Any]:
+        if isinstance(splitter, type):
+            name = splitter.__name__
+            raise ValueError(f"folds needs a splitter with its options, as in {name}(5).")
+        groups = () if self.groups is None else (self.groups,)
+        try:
+            yield from splitter.split(np.zeros((self.n, 1)), self.classes, *groups)
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"{type(splitter).__name__} could not split the rows: {error} Give the group "
+                "labels as row_groups if it needs them, or list(splitter.split(X, y)) as folds."
+            ) from error
+
+    def _checked(self, pairs: Iterable[Any]) -> Self:
+        splits = self._of(_check_split(pair, self.n) for pair in pairs)
+        if len(splits) < 2:
+            raise ValueError(_TWO_PAIRS)
+        return splits
+
+    def _of(self, pairs: Iterable[Split]) -> Self:
+        """Keep the training rows of a fold only where they are not simply the other rows."""
+        held_out, training = [], []
+        for train, test in pairs:
+            if len(train) and len(test):
+                once = np.all(np.bincount(np.r_[train, test], minlength=self.n) == 1)
+                held_out.append(test)
+                training.append(None if once and np.all(train[1:] > train[:-1]) else train)
+        return replace(self, held_out=held_out, training=training)
 
 
 def make_splits(
-    folds: Any, n: int, *, seed: int = 0, classes: Indices | None = None
-) -> list[Split]:
-    """The training and held-out rows of each fold.
+    folds: Any,
+    X: Data,
+    y: Data = None,
+    *,
+    seed: Any = 0,
+    classes: Indices | None = None,
+    row_groups: Data = None,
+) -> Splits:
+    """Split the rows of X, which may also be just their number.
 
-    `folds` is a number of folds (shuffled by `seed`, and stratified if `classes` is given),
-    "loo" for leave-one-out, a fold label for each row, a scikit-learn splitter, or a list of
-    (training rows, held-out rows).
+    folds       A number of folds (shuffled by `seed`, and stratified if `classes` is given), "loo"
+                for leave-one-out, a fold label for each row, a scikit-learn splitter, or pairs
+                of (training rows, held-out rows).
+    row_groups  A label for each row. Rows with one label are never on both sides of a fold: a
+                number deals out whole groups, to at most as many folds as there are groups, and
+                "loo" leaves out one group at a time.
+
+    Labels in a Series must have the index of X and y, if those have one.
 
     >>> [held_out.tolist() for _, held_out in make_splits(["a", "b", "a", "b"], 4)]
     [[0, 2], [1, 3]]
     """
-    if isinstance(folds, str):
-        if folds != "loo":
-            raise ValueError(f"folds must be a number, 'loo', labels or a splitter, not {folds!r}.")
-        return _splits_from_labels(np.arange(n), n)
-    if hasattr(folds, "split"):
-        return _checked(_ask_splitter(folds, n, classes), n)
-    if not np.iterable(folds):
-        return _splits_from_labels(_deal(check_count("folds", folds, 2), n, seed, classes), n)
-    items = list(folds)
-    if items and np.iterable(items[0]) and not isinstance(items[0], str):
-        return _checked(items, n)
-    return _splits_from_labels(items, n)
-
-
-def restrict_folds(folds: Any, train: Indices, n: int) -> Any:
-    """Folds that were given for all n rows, as folds of the rows `train`."""
-    if hasattr(folds, "split") or not np.iterable(folds):  # text has a `split` too
+    X = range(X) if isinstance(X, int) else X
+    pandas = pd.DataFrame | pd.Series
+    indexed, name = (y, "y") if isinstance(y, pandas) and not isinstance(X, pandas) else (X, "X")
+    if isinstance(folds, Splits) and folds.n == len(X):
         return folds
-    position = np.full(n, -1)
-    position[train] = np.arange(len(train))
-    pairs = [[position[r][position[r] >= 0] for r in split] for split in make_splits(folds, n)]
-    pairs = [pair for pair in pairs if all(map(len, pair))]
-    if len(pairs) < 2:
-        raise ValueError(
-            "Inside an outer fold, fewer than two of the given folds remain. "
-            "Use more folds, or give inner_folds as a number or a splitter."
-        )
-    return pairs
-
-
-def mean_and_se(errors: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Pool errors that have the folds on their last axis. A fold's weight is usually its rows.
-
-    The standard error is the folds' standard deviation over sqrt(K).
-    """
-    mean = np.sum(errors * weights, axis=-1) / weights.sum()
-    spread = np.sum((errors - mean[..., None]) ** 2 * weights, axis=-1) / weights.sum()
-    return mean, np.sqrt(spread / (len(weights) - 1))
-
-
-def _deal(count: int, n: int, seed: int, classes: Indices | None) -> Indices:
-    """Deal shuffled rows to the folds like cards, one class after another."""
-    if count > n:
-        raise ValueError(f"{count} folds need at least {count} rows, but there are {n}.")
-    order = np.random.default_rng(seed).permutation(n)
-    if classes is not None:
-        order = order[np.argsort(classes[order], kind="stable")]
-    labels = np.empty(n, dtype=int)
-    labels[order] = np.arange(n) % count
-    return labels
-
-
-def _ask_splitter(splitter: Any, n: int, classes: Indices | None) -> list[Any]:
-    if isinstance(splitter, type):
-        raise ValueError(f"folds needs a splitter with its options, as in {splitter.__name__}(5).")
-    try:
-        return list(splitter.split(np.zeros((n, 1)), classes))
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"{type(splitter).__name__} could not split the rows: {error} If it needs groups or "
-            "classes, pass list(splitter.split(X, y, groups)) as folds, or the group labels."
-        ) from error
-
-
-def _splits_from_labels(labels: Any, n: int) -> list[Split]:
-    if len(labels) != n:
-        raise ValueError(f"folds has {len(labels)} labels, but X has {n} rows.")
-    codes, distinct = pd.factorize(pd.Series(labels), sort=True)
-    if (codes < 0).any():
-        raise ValueError(f"The fold label is missing in {(codes < 0).sum()} rows.")
-    if len(distinct) < 2:
-        raise ValueError("Cross-validation needs at least two different fold labels.")
-    return [(np.flatnonzero(codes != k), np.flatnonzero(codes == k)) for k in range(len(distinct))]
-
-
-def _checked(pairs: list[Any], n: int) -> list[Split]:
-    if len(pairs) < 2 or any(not isinstance(pair, Sized) or len(pair) != 2 for pair in pairs):
-        raise ValueError("folds must give at least two pairs of (training rows, held-out rows).")
-    splits = [(_positions(train, n), _positions(test, n)) for train, test in pairs]
-    for train, test in splits:
-        if len(train) == 0 or len(test) == 0 or np.isin(test, train).any():
-            raise ValueError("Each fold needs training rows and held-out rows, none in both.")
+    if isinstance(folds, pandas):
+        folds = _codes(per_row(folds, indexed, "folds", name), "folds")
+    groups = None
+    if row_groups is not None:
+        row_groups = per_row(row_groups, indexed, "row_groups", name)
+        groups = _codes(row_groups, "row_groups")
+    splits = Splits(len(X), check_seed(seed), classes, groups)._split(folds)
+    if groups is not None and not isinstance(splits.recipe, int | str):
+        for train, test in splits:
+            if len(divided := test[np.isin(groups[test], groups[train])]):
+                labels = row_groups.iloc[divided].unique()
+                raise ValueError(
+                    f"These folds divide the row_groups {listing(labels)} between training and "
+                    "held-out rows. Give a number of folds, or a splitter such as GroupKFold."
+                )
     return splits
+
+
+def _codes(labels: Data, name: str) -> Indices:
+    codes = pd.factorize(without_outer_spaces(pd.Series(labels)), sort=True)[0]
+    if (codes < 0).any():
+        raise ValueError(f"The label in {name} is missing in {(codes < 0).sum()} rows.")
+    return codes
+
+
+def _check_split(pair: Any, n: int) -> Split:
+    if not isinstance(pair, Sized) or len(pair) != 2:
+        raise ValueError(_TWO_PAIRS)
+    train, test = (_positions(rows, n) for rows in pair)  # type: ignore[attr-defined]
+    if len(train) == 0 or len(test) == 0 or np.isin(test, train).any():
+        raise ValueError("Each fold needs training rows and held-out rows, none in both.")
+    return train, test
 
 
 def _positions(rows: Any, n: int) -> Indices:
@@ -115,3 +278,16 @@ def _positions(rows: Any, n: int) -> Indices:
         with suppress(IndexError):
             return np.arange(n)[np.asarray(rows)]
     raise ValueError(f"Each fold must list row positions from 0 to {n - 1}.")
+
+
+def mean_and_se(errors: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Pool errors that have the folds on their last axis."""
+    pooled = FoldErrors(errors.T, weights)
+    return pooled.mean, pooled.se
+
+
+def restrict_folds(folds: Any, train: Indices, n: int) -> Any:
+    """Folds that were given for all n rows, as folds of the rows `train`."""
+    if hasattr(folds, "split") or not np.iterable(folds):
+        return folds
+    return list(make_splits(folds, n).inner(train))

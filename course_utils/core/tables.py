@@ -1,20 +1,23 @@
-"""Tables and targets that may hold categories and missing values."""
+"""Tables that may hold categories and gaps, and what must be matched to their rows or columns."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Indices
-from .columns import check_column, is_nominal, listing, nominal_columns, refuse_lines_cut_at_commas
+from ..arrays import Data
+from .columns import check_column, listing, refuse_lines_cut_at_commas
+
+_HALF = np.dtype(np.float16)
 
 
 def as_table(X: Data) -> pd.DataFrame:
-    """X as a DataFrame with distinct text names (x0, x1, ... for arrays).
+    """X as a pandas DataFrame with distinct text names (x0, x1, ... for arrays).
 
     >>> list(as_table([[1, 2], [3, 4]]).columns)
     ['x0', 'x1']
     """
+    X = _in_pandas(X)
     table = X.to_frame() if isinstance(X, pd.Series) else X
     if not isinstance(table, pd.DataFrame):
         values = _as_array(X, "X")
@@ -34,7 +37,8 @@ def as_table(X: Data) -> pd.DataFrame:
         refuse_lines_cut_at_commas(table.iloc[:, 0])
     if isinstance(X, pd.DataFrame):
         _refuse_repeated_names(table.columns)
-    unchecked = nominal_columns(table)
+    dtypes = table.dtypes.to_numpy()
+    unchecked = np.array([d.kind not in "biuf" or d is _HALF for d in dtypes], dtype=bool)
     if not unchecked.any():
         return table
     table = table.copy(deep=False)
@@ -48,53 +52,84 @@ def default_names(positions: Sequence[int]) -> list[str]:
     return [f"x{j}" for j in positions]
 
 
-def as_target(y: Data, X: Data, *, labels: tuple[str, str] = ("X", "y")) -> pd.Series:
-    """y as a Series of numbers or categories whose rows match those of X as the user gave it.
+def is_frame(X: Data) -> bool:
+    """Whether X is a data frame, of pandas, polars or any other library that narwhals knows."""
+    if isinstance(X, pd.DataFrame | np.ndarray):
+        return isinstance(X, pd.DataFrame)
+    from narwhals.dependencies import is_into_dataframe
 
-    `labels` are what the user calls X and y.
+    return is_into_dataframe(X)
+
+
+def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) -> pd.DataFrame:
+    """New rows for something that was fitted to the columns `names`, as a checked table.
+
+    A data frame is matched by name, and an array by position. With `needed`, only those columns
+    are taken, and a data frame may lack the others.
+
+    >>> align(pd.DataFrame({"b": [2], "note": ["new"], "a": [1]}), ["a", "b"]).to_numpy().tolist()
+    [[1, 2]]
     """
-    x_name, y_name = labels
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
-    if isinstance(y, pd.Series):
-        target = y
-    elif isinstance(y, pd.Categorical):
-        target = pd.Series(y)
+    needed = list(names if needed is None else needed)
+    if is_frame(X):
+        table = _in_pandas(X)
+        table = table.set_axis([str(name) for name in table.columns], axis=1)
     else:
-        values = _as_array(y, y_name)
+        table = as_table(X)
+        if table.shape[1] != len(names):
+            raise ValueError(
+                f"X has {table.shape[1]} columns, but the model was fitted to {len(names)}."
+            )
+        table = table.set_axis(list(names), axis=1)
+    if missing := [name for name in needed if name not in table.columns]:
+        raise ValueError(
+            f"X lacks the columns {listing(missing)} that the model was fitted to. "
+            "Add them, or pass X.to_numpy() to match the columns by position."
+        )
+    return as_table(table[needed]) if needed else table[needed]
+
+
+def per_row(values: Data, X: Data, name: str, x_name: str = "X") -> pd.Series:
+    """One value for each row of X, such as y or the fold labels. Pandas indexes must agree."""
+    indexed = isinstance(values, pd.Series | pd.DataFrame)
+    values = _in_pandas(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        values = values.iloc[:, 0]
+    if not isinstance(values, pd.Series | pd.Categorical):
+        values = _as_array(values, name)
         if values.ndim == 0 or values.size != len(values):
             raise ValueError(
-                f"{y_name} must be one column of values, but its shape is {values.shape}."
+                f"{name} must be one column of values, but its shape is {values.shape}."
             )
-        target = pd.Series(values.ravel())
-    if len(target) != len(X):
+        values = values.ravel()
+    column = pd.Series(values)
+    if len(column) != len(X):
         raise ValueError(
-            f"{x_name} and {y_name} have different lengths: {x_name} has {len(X)} rows and "
-            f"{y_name} has {len(target)}. Take both from the same rows of the table."
+            f"{x_name} and {name} have different lengths: {x_name} has {len(X)} rows and "
+            f"{name} has {len(column)}. Take both from the same rows of the table."
         )
-    if y is target and isinstance(X, pd.DataFrame | pd.Series) and not X.index.equals(y.index):
+    if indexed and isinstance(X, pd.DataFrame | pd.Series) and not X.index.equals(column.index):
         raise ValueError(
-            f"{x_name} and {y_name} have different pandas indexes, so their rows may not belong "
-            f"together. Use {y_name}.loc[{x_name}.index] to match them by label, or "
-            f"{y_name}.to_numpy() to match by position."
+            f"{x_name} and {name} have different pandas indexes, so their rows may not belong "
+            f"together. Use {name}.loc[{x_name}.index] to match them by label, or "
+            f"{name}.to_numpy() to match by position."
         )
-    return check_column(target, y_name)
+    return column
 
 
-def check_classes(
-    y: Data, X: Data, *, labels: tuple[str, str] = ("X", "y")
-) -> tuple[Indices, pd.Index]:
-    """The class of each row as a code 0, 1, ..., and the sorted classes that they stand for."""
-    target, name = as_target(y, X, labels=labels), labels[1]
-    unusable = target.isna() if is_nominal(target) else ~np.isfinite(target.astype(float))
-    if unusable.any():
-        raise ValueError(
-            f"{name} is missing or infinite in {unusable.sum()} rows. Drop those rows."
-        )
-    codes, classes = pd.factorize(target, sort=True)
-    if len(classes) < 2:
-        raise ValueError(f"{name} has only one class, {listing(classes)}. At least two are needed.")
-    return codes, classes
+def _in_pandas(X: Data) -> Data:
+    """Another library's data frame as one of pandas, column by column, which needs no pyarrow."""
+    if isinstance(X, pd.DataFrame | pd.Series) or not is_frame(X):
+        return X
+    import narwhals as nw
+
+    columns = {}
+    for column in nw.from_native(X, eager_only=True).iter_columns():
+        if column.dtype in (nw.Categorical, nw.Enum):
+            columns[column.name] = pd.Categorical(column.to_list())
+        else:
+            columns[column.name] = column.to_numpy()
+    return pd.DataFrame(columns)
 
 
 def _as_array(values: Data, label: str) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Indices
 from ..core import check_count
-from ..core.resampling import Split, make_splits
+from ..core.resampling import Splits, make_splits
 
 TIME_BLOCKS = 10
 
@@ -39,7 +39,7 @@ def time_blocks(n: int) -> Indices:
     return np.arange(n) * TIME_BLOCKS // n
 
 
-def fold_blocks(splits: list[Split], n: int) -> Indices:
+def fold_blocks(splits: Splits, n: int) -> Indices:
     """Number the sets of rows that are always held out together, and so hold whole groups."""
     held_out = np.column_stack([np.isin(np.arange(n), test) for _, test in splits])
     return np.unique(held_out, axis=0, return_inverse=True)[1].ravel()

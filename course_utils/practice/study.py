@@ -12,7 +12,7 @@ from sklearn.model_selection import TimeSeriesSplit
 
 from ..arrays import Floats, Indices
 from ..core import check_choice, listing
-from ..core.resampling import Split, make_splits, restrict_folds
+from ..core.resampling import Split, Splits, make_splits, restrict_folds
 from .classifiers import CLASSIFIERS
 from .halves import TIME_BLOCKS, block_halves, fold_blocks, random_halves, time_blocks
 from .methods import Method, Shape, Training
@@ -68,7 +68,7 @@ class Study:
         return (predicted - y) ** 2 if self.codes is None else (predicted != y).astype(float)
 
     @cached_property
-    def splits(self) -> list[Split]:
+    def splits(self) -> Splits:
         """The folds that measure the error."""
         splits = make_splits(self.folds, len(self.y), seed=self.seed, classes=self.codes)
         if len(splits) > MOST_FOLDS:
@@ -145,7 +145,7 @@ class Study:
         return Shape(len(self.y), len(smallest.y), fewest, self.X.shape[1], columns)
 
 
-def _require_enough_rows(splits: list[Split]) -> None:
+def _require_enough_rows(splits: Splits) -> None:
     if (fewest := min(len(train) for train, _ in splits)) < FEWEST_ROWS:
         raise ValueError(
             f"An inner fold has only {fewest} training rows, and {FEWEST_ROWS} are needed. "
@@ -153,7 +153,7 @@ def _require_enough_rows(splits: list[Split]) -> None:
         )
 
 
-def _with_two_classes(splits: list[Split], y: np.ndarray) -> list[Split]:
+def _with_two_classes(splits: Splits, y: np.ndarray) -> list[Split]:
     """The inner folds that can teach something. An early one may not have met a rare class yet."""
     alike = [train for train, _ in splits if np.all(y[train] == y[train[0]])]
     if len(splits) - len(alike) < 2:

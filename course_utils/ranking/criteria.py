@@ -128,7 +128,7 @@ def _model(name: str, X: Columns, y: Target, metric: Any, folds: Data, seed: int
             f"'logistic' needs from 2 to {MOST_PAIRED_CLASSES} classes in y. "
             "Use criterion='tree' or 'polynomial'."
         )
-    strata = None if y.classes is None else np.where(y.known, y.values, -1)
+    strata = None if y.classes is None else np.where(y.known, y.values + 1, 0)
     splits = make_splits(folds, len(y.values), seed=seed, classes=strata)
     if name == "tree" and len(X.names) * len(splits) > MOST_TREES:
         raise ValueError(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..core.resampling import Split
+from ..core.resampling import Splits
 from .blocks import Block, Target
 from .columnwise import Scores, midranks
 from .groups import area_from_ranks
@@ -16,7 +16,7 @@ METRICS = {"numbers": ["mse", "mae"], "classes": ["error_rate", "auc"]}  # the d
 
 
 def held_out_scores(
-    block: Block, y: Target, model: Callable[..., Floats], splits: list[Split], metric: str
+    block: Block, y: Target, model: Callable[..., Floats], splits: Splits, metric: str
 ) -> Scores:
     """The metric over the held-out rows, and the `baseline` that a model with no input gets."""
     if block.rows.shape[1] > 1:  # each column has its own rows, and so its own folds

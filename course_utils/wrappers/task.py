@@ -19,7 +19,7 @@ from ..core import (
     listing,
     nominal_columns,
 )
-from ..core.resampling import Split, make_splits, mean_and_se
+from ..core.resampling import Splits, make_splits, mean_and_se
 
 Columns: TypeAlias = tuple[int, ...]  # positions in X, in increasing order
 
@@ -34,7 +34,7 @@ class Task:
     as_frames: bool  # whether the model is given DataFrames
     y: np.ndarray
     classifies: bool
-    splits: list[Split]
+    splits: Splits
     scoring: Any
 
     @classmethod

@@ -38,5 +38,5 @@ def test_fold_labels_keep_rows_together_in_the_inner_loop_too():
     nested = cu.nested_cross_validate(LinearRegression(), X, y, folds=labels)
     first = cu.search_subsets(LinearRegression(), X[25:], y[25:], folds=labels[25:])
     assert nested.to_frame().loc[1, "inner_error"] == pytest.approx(first.error)
-    with pytest.raises(ValueError, match="give inner_folds"):
+    with pytest.raises(ValueError, match="fewer than two of the given folds"):
         cu.nested_cross_validate(LinearRegression(), X, y, folds=labels // 2)
