@@ -62,7 +62,7 @@ def is_frame(X: Data) -> bool:
 
 
 def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) -> pd.DataFrame:
-    """New rows for something that was fitted to the columns `names`, as a checked table.
+    """New rows for something that was fitted to the columns `names`, as a pandas table.
 
     A data frame is matched by name, and an array by position. With `needed`, only those columns
     are taken, and a data frame may lack the others.
@@ -86,7 +86,7 @@ def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) ->
             f"X lacks the columns {listing(missing)} that the model was fitted to. "
             "Add them, or pass X.to_numpy() to match the columns by position."
         )
-    return as_table(table[needed]) if needed else table[needed]
+    return table[needed]
 
 
 def per_row(values: Data, X: Data, name: str, x_name: str = "X") -> pd.Series:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from ..arrays import Floats
 from ..core import check_numbers, listing
-from .task import Columns, Task
+from .space import Columns
+from .task import Task
 
 
 class BlackBoxScorer:
@@ -56,7 +58,14 @@ class BlackBoxScorer:
         model, X_test = task.fit(columns, train), task.inputs(columns, test)
         if task.scoring is None:
             return task.loss(model.predict(X_test), test)
-        score = get_scorer(task.scoring)(model, X_test, task.y[test])
+        try:
+            score = get_scorer(task.scoring)(model, X_test, task.y[test])
+        except (AttributeError, TypeError):
+            if columns:
+                raise
+            # The scoring wants the model itself, so give it an input that says nothing.
+            model = clone(task.model).fit(np.zeros((len(train), 1)), task.y[train])
+            score = get_scorer(task.scoring)(model, np.zeros((len(test), 1)), task.y[test])
         perfect = 0 if callable(task.scoring) or task.scoring.startswith("neg_") else 1
         return perfect - score
 

@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core.resampling import restrict_folds
-from ..linear.fit import PrintsAsTable, number
-from ..progress import progress
+from ..core import FoldErrors, PrintsAsTable, is_frame, make_splits, number
 from .black_box import BlackBoxScorer
 from .search import search_subsets
 from .task import Task
@@ -22,17 +20,22 @@ class NestedCrossValidation(PrintsAsTable):
     task: Task
     selections: list[list[str]]
     inner_errors: Floats
-    errors: Floats
+    outer: FoldErrors
+
+    @property
+    def errors(self) -> Floats:
+        """The held-out error in each outer fold."""
+        return self.outer.errors
 
     @property
     def error(self) -> float:
         """The error on rows that had no part in the search or the fit."""
-        return float(self.task.mean_and_se(self.errors)[0])
+        return float(self.outer.mean)
 
     @property
     def se(self) -> float:
         """The standard error of `error`, from the spread of the folds."""
-        return float(self.task.mean_and_se(self.errors)[1])
+        return float(self.outer.se)
 
     @property
     def frequency(self) -> pd.Series:
@@ -62,6 +65,7 @@ def nested_cross_validate(
     n_jobs: int = 1,
     *,
     inner_folds: Any = None,
+    row_groups: Data = None,
     **options: Any,
 ) -> NestedCrossValidation:
     """Estimate the error of "run `search_subsets`, then fit the model to what it chose".
@@ -75,18 +79,24 @@ def nested_cross_validate(
     >>> len(nested.selections), nested.error < 0.1
     (5, True)
     """
-    task = Task.prepare(model, X, y, folds, seed, options.get("scoring"))
-    scorer, names = BlackBoxScorer(task), task.table.columns
-    inner_folds = folds if inner_folds is None else inner_folds
-    rows = task.table if isinstance(X, pd.DataFrame) or task.numbers is None else task.numbers
-    selections, inner_errors, errors = [], [], []
-    for fold, (train, _) in enumerate(progress(task.splits, "Outer folds")):
-        inner = restrict_folds(inner_folds, train, len(task.y))
-        X_train, y_train = rows.take(train, axis=0), task.y[train]
-        found = search_subsets(
-            model, X_train, y_train, strategy, size, inner, seed, n_jobs, **options
+    task = Task.prepare(model, X, y, folds, seed, options.get("scoring"), row_groups)
+    scorer, names, splits = BlackBoxScorer(task), task.table.columns, task.splits
+    like = splits
+    if inner_folds is not None:
+        like = make_splits(
+            inner_folds, X, y, seed=splits.seed, classes=splits.classes, row_groups=row_groups
         )
+    rows = task.table if is_frame(X) or task.numbers is None else task.numbers
+    selections, inner_errors = [], []
+
+    def search_and_test(fold: int) -> float:
+        train, _ = splits[fold]
+        X_train, y_train = rows.take(train, axis=0), task.y[train]
+        settings = strategy, size, like.inner(train), splits.seed, n_jobs
+        found = search_subsets(model, X_train, y_train, *settings, **options)
         selections.append(found.selected)
         inner_errors.append(found.error)
-        errors.append(scorer.refit(tuple(names.get_indexer(found.selected)), fold))
-    return NestedCrossValidation(task, selections, np.array(inner_errors), np.array(errors))
+        return scorer.refit(tuple(names.get_indexer(found.selected)), fold)
+
+    outer = splits.score(search_and_test, "Outer folds")
+    return NestedCrossValidation(task, selections, np.array(inner_errors), outer)

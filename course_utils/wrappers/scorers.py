@@ -11,11 +11,11 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from ..core.numbers import LARGEST
 from .black_box import BlackBoxScorer
-from .fast_scorers import LeastSquaresScorer, NeighbourScorer, TieVotingScorer
+from .least_squares import MOST_STORED, LeastSquaresScorer
+from .neighbours import NeighbourScorer, TieVotingScorer
 from .task import Task
 from .tie_voting import TieVotingKNN
 
-MOST_STORED = 25_000_000  # numbers, over all the prepared folds
 MOST_DISTANCES = 500_000  # in one fold; with more, scikit-learn's search trees are faster
 
 
@@ -34,7 +34,7 @@ def choose_scorer(task: Task) -> BlackBoxScorer:
         return BlackBoxScorer(task)
 
     k = getattr(model, "n_neighbors", None)
-    enough_rows = isinstance(k, Integral) and all(0 < int(k) <= len(t) for t, _ in task.splits)
+    enough_rows = isinstance(k, Integral) and 0 < int(k) <= task.splits.fewest_training_rows
     if not enough_rows or isinstance(k, bool) or folds * n * p > MOST_STORED:
         return BlackBoxScorer(task)
     if type(model) is TieVotingKNN and not scalers:

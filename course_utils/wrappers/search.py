@@ -3,20 +3,20 @@
 from numbers import Integral
 from typing import Any
 
-import numpy as np
 from sklearn.linear_model import LinearRegression
+from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 from ..arrays import Data
-from ..core import check_choice, check_count
+from ..core import check_choice, check_count, generator, read_variables
 from ..progress import progress
-from .exhaustive import MOST_SUBSETS, count_subsets, exhaustive
-from .judge import BudgetSpent, Judge
+from .exhaustive import MOST_SUBSETS, exhaustive
+from .objective import BudgetSpent, Objective
 from .result import Search
 from .scorers import choose_scorer, steps_of
+from .space import SearchSpace
 from .stepwise import backward, floating, forward
 from .stochastic import annealing, genetic
 from .task import Task
-from .variables import Variables
 
 STEPWISE = {"forward": forward, "backward": backward, "floating": floating}
 STOCHASTIC = {"annealing": annealing, "genetic": genetic}
@@ -40,6 +40,7 @@ def search_subsets(
     budget: int | None = None,
     patience: int = 2,
     scoring: Any = None,
+    row_groups: Data = None,
 ) -> Search:
     """Search for the columns of X that give `model` the least cross-validated error.
 
@@ -52,9 +53,11 @@ def search_subsets(
     size      The number of variables to choose. With None the error decides, up to `max_size`.
               The answer can then be no variables: the mean, or the commonest class.
     folds     A number, "loo", a label for each row, or a splitter. All subsets share the folds.
+              Rows with one label in `row_groups` stay in one fold.
     seed      Seeds the folds, the random searches, and a model whose random_state is None.
     n_jobs    joblib's number of workers, or -1 for all. The result does not depend on it.
-    force     Names or positions of columns that every subset holds. They count in `size`.
+    force     The variables that every subset holds, which count in `size`. A number is a column's
+              position, unless the columns or the groups are labelled by numbers.
     groups    A label for each column, or a dict from columns to labels. Columns with one label
               enter and leave together, and count as one variable.
     budget    The most subsets to try. Annealing and genetic search try 500 unless told.
@@ -78,42 +81,41 @@ def search_subsets(
     """
     check_choice("strategy", strategy, STRATEGIES)
     check_count("patience", patience, 1)
-    check_count("seed", seed, 0, 2**32 - 1)
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs must be a number of workers, or -1 for all, not {n_jobs!r}.")
     limit = DEFAULT_BUDGET if strategy in STOCHASTIC else float("inf")
     if budget is not None:
         limit = check_count("budget", budget, 1)
-    task = Task.prepare(model, X, y, folds, seed, scoring)
-    variables = Variables.prepare(task.table.columns.tolist(), groups, force, size, max_size)
+    task = Task.prepare(model, X, y, folds, seed, scoring, row_groups)
+    space = SearchSpace.of(read_variables(task.table.columns, groups, force), size, max_size)
     if strategy == "backward":
         _refuse_underdetermined_start(task)
 
-    total = None if strategy in STEPWISE else min(limit, count_subsets(variables, MOST_SUBSETS))
+    total = None if strategy in STEPWISE else min(limit, space.count(MOST_SUBSETS))
     with progress(None, "Trying subsets", total and int(total)) as bar:
-        judge = Judge(choose_scorer(task), variables, limit, n_jobs, bar.update)
-        finished = _run(strategy, judge, patience, seed)
-    judge.report = None
+        objective = Objective(choose_scorer(task), space, limit, n_jobs, bar.update)
+        finished = _run(strategy, objective, patience, task.splits.seed)
+    objective.report = None
 
-    allowed = [subset for subset in judge.error if len(subset) in variables.sizes]
+    allowed = [subset for subset in objective.error if len(subset) in space.sizes]
     if not allowed:
         raise ValueError(
             f"The budget of {budget} subsets ran out before the {strategy} search reached "
-            f"{variables.sizes[-1]} variables. Raise it, or use strategy='annealing'."
+            f"{space.sizes[-1]} variables. Raise it, or use strategy='annealing'."
         )
-    return Search(strategy, judge, judge.best(allowed), out_of_budget=not finished)
+    return Search(strategy, objective, objective.best(allowed), out_of_budget=not finished)
 
 
-def _run(strategy: str, judge: Judge, patience: int, seed: int) -> bool:
+def _run(strategy: str, objective: Objective, patience: int, seed: int) -> bool:
     """Run the search, and say if it came to its own end."""
     try:
         if strategy in STEPWISE:
-            STEPWISE[strategy](judge, patience)
+            STEPWISE[strategy](objective, patience)
         elif strategy in STOCHASTIC:
-            STOCHASTIC[strategy](judge, np.random.default_rng(seed))
-            return len(judge.error) < judge.budget
+            STOCHASTIC[strategy](objective, generator(seed))
+            return len(objective.error) < objective.budget
         else:
-            exhaustive(judge)
+            exhaustive(objective)
     except BudgetSpent:
         return False
     return True
@@ -121,8 +123,10 @@ def _run(strategy: str, judge: Judge, patience: int, seed: int) -> bool:
 
 def _refuse_underdetermined_start(task: Task) -> None:
     *before, model = steps_of(task.model)
-    rows, p = min(len(train) for train, _ in task.splits), task.table.shape[1]
-    only_scaled = all(type(step).__name__.endswith("Scaler") for step in before)
+    rows, p = task.splits.fewest_training_rows, task.table.shape[1]
+    only_scaled = all(
+        isinstance(step, StandardScaler | MinMaxScaler | RobustScaler) for step in before
+    )
     if isinstance(model, LinearRegression) and only_scaled and p >= rows:
         raise ValueError(
             f"A backward search starts with all {p} columns, and least squares cannot determine "

@@ -1,7 +1,7 @@
 """What a wrapper works on: a model, a table, a target, the folds and a measure of error."""
 
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,17 +11,18 @@ from sklearn.utils import get_tags
 
 from ..arrays import Data, Floats
 from ..core import (
+    Splits,
     as_table,
     as_target,
-    check_classes,
-    check_response,
+    check_seed,
+    is_frame,
     is_nominal,
     listing,
+    make_splits,
     nominal_columns,
+    read_target,
 )
-from ..core.resampling import Splits, make_splits, mean_and_se
-
-Columns: TypeAlias = tuple[int, ...]  # positions in X, in increasing order
+from .space import Columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +39,22 @@ class Task:
     scoring: Any
 
     @classmethod
-    def prepare(cls, model: Any, X: Data, y: Data, folds: Any, seed: int, scoring: Any) -> Self:
+    def prepare(
+        cls, model: Any, X: Data, y: Data, folds: Any, seed: int, scoring: Any, row_groups: Data
+    ) -> Self:
         """Check the input and draw the folds, which every subset will share."""
+        seed = check_seed(seed)
         model, table = _seeded_copy(model, seed), as_table(X)
-        classifies, classes = is_classifier(model), None
-        if classifies:
-            classes, target = check_classes(y, X)[0], np.asarray(as_target(y, X))
-            if target.dtype.kind == "f" and (target % 1 != 0).any():
-                raise ValueError(
-                    "y holds fractions, but the model is a classifier. Use a regressor."
-                )
-        else:
-            target = _numeric_target(y, X)
+        classifies = is_classifier(model)
+        if not classifies and is_nominal(as_target(y, X, "numbers")):
+            raise ValueError("y holds categories, but the model is a regressor. Use a classifier.")
+        target = read_target(y, X, "classes" if classifies else "numbers")
+        if (
+            target.classes is not None
+            and target.classes.dtype.kind == "f"
+            and any(target.classes % 1)
+        ):
+            raise ValueError("y holds fractions, but the model is a classifier. Use a regressor.")
         numbers = None
         if not (nominal := table.columns[nominal_columns(table)].tolist()):
             numbers = table.to_numpy(dtype=float, na_value=np.nan)
@@ -58,9 +63,9 @@ class Task:
                 f"X has text or categories in {listing(nominal)}, and {type(model).__name__} needs "
                 "numbers. Use a pipeline that encodes them, or pd.get_dummies(X) with `groups`."
             )
-        as_frames = numbers is None or (isinstance(X, pd.DataFrame) and _may_read_names(model))
-        splits = make_splits(folds, len(table), seed=seed, classes=classes)
-        return cls(model, table, numbers, as_frames, target, classifies, splits, scoring)
+        as_frames = numbers is None or (is_frame(X) and _may_read_names(model))
+        splits = make_splits(folds, X, y, seed=seed, classes=target.codes, row_groups=row_groups)
+        return cls(model, table, numbers, as_frames, target.for_models, classifies, splits, scoring)
 
     def inputs(self, columns: Columns, rows: Any = slice(None)) -> Data:
         """Part of the table, in the form that the model takes."""
@@ -73,6 +78,8 @@ class Task:
         constant = DummyClassifier if self.classifies else DummyRegressor
         model = clone(self.model) if columns else constant()
         model.fit(self.inputs(columns, rows), self.y[rows].copy())
+        if not columns:  # for a scoring function that looks at these
+            model.coef_ = model.feature_importances_ = np.empty((1, 0) if self.classifies else 0)
         return model
 
     def loss(self, predicted: np.ndarray, rows: Any) -> float:
@@ -80,9 +87,13 @@ class Task:
         predicted, y = np.ravel(predicted), self.y[rows]
         return float(np.mean(predicted != y if self.classifies else (predicted - y) ** 2))
 
-    def mean_and_se(self, errors: Floats) -> tuple[Floats, Floats]:
-        """Pool errors that have the folds on their last axis, weighting each fold by its rows."""
-        return mean_and_se(errors, np.array([len(test) for _, test in self.splits]))
+    def scaled(self, scalers: list[Any], train: Any, test: Any) -> tuple[Floats, Floats]:
+        """A fold's two parts after scalers that treat each column on its own."""
+        assert self.numbers is not None
+        known, new = self.numbers[train], self.numbers[test]
+        for scaler in map(clone, scalers):
+            known, new = np.asarray(scaler.fit_transform(known)), np.asarray(scaler.transform(new))
+        return known, new
 
     @property
     def error_name(self) -> str:
@@ -109,12 +120,6 @@ def _seeded_copy(model: Any, seed: int) -> Any:
         if name.split("__")[-1] == "random_state" and value is None
     }
     return clone(model).set_params(**unseeded)
-
-
-def _numeric_target(y: Data, X: Data) -> Floats:
-    if is_nominal(as_target(y, X)):
-        raise ValueError("y holds categories, but the model is a regressor. Use a classifier.")
-    return check_response(y, X)
 
 
 def _may_read_names(model: Any) -> bool:

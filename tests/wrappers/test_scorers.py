@@ -12,6 +12,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import course_utils as cu
 from course_utils.wrappers.black_box import BlackBoxScorer
+from course_utils.wrappers.least_squares import LeastSquaresScorer
 from tests.cases import base, reference
 
 IRIS = reference("iris_leave_one_out")
@@ -92,8 +93,8 @@ def design(kind):
 def test_a_fast_scorer_equals_the_slow_way(model, kind):
     X, y = design(kind)
     y = y > np.median(y) if hasattr(model, "predict_proba") else y
-    judge = cu.search_subsets(model, X, y, "exhaustive", folds=3).judge
-    subsets, fast = list(judge.error), judge.scorer
+    objective = cu.search_subsets(model, X, y, "exhaustive", folds=3).objective
+    subsets, fast = list(objective.error), objective.scorer
     assert type(fast) is not BlackBoxScorer
     slow = BlackBoxScorer(fast.task).errors(subsets, 0)
     assert np.allclose(fast.errors(subsets, 0), slow, rtol=1e-5 if kind == "offset" else 1e-8)
@@ -123,3 +124,79 @@ def test_a_model_that_only_resembles_a_fast_one_gets_its_own_error(model):
     found = cu.search_subsets(model, X, y, "backward", size=5, folds=KFold(2))
     predicted = cross_val_predict(model, X, y, cv=KFold(2))
     assert found.error == pytest.approx(np.mean((predicted - y) ** 2))
+
+
+def awkward(kind):
+    rng = np.random.default_rng(2)
+    X = rng.standard_normal((12 if kind == "wide" else 60, 14 if kind == "wide" else 7))
+    y = X[:, 0] - X[:, 1] + 0.5 * X[:, 5] + rng.standard_normal(len(X))
+    rare = np.arange(len(X))[:, None] == [0, 1]
+    changed = {
+        "copies": np.c_[X, X[:, [0, 0, 5]]],
+        "all dummies": np.c_[X, np.eye(3)[rng.integers(3, size=len(X))]],
+        "constant in a fold": np.c_[X, rare, np.full(len(X), 0.1)],
+        "copies in a fold": np.c_[X, X[:, 0] + rare[:, 0]],
+        "nearly copies": np.c_[X, X[:, :2] + [1e-7, 1e-3] * rng.standard_normal((len(X), 2))],
+        "units": X * np.geomspace(1e-7, 1e3, X.shape[1]),
+        "offset": X + 1e5,
+    }
+    return changed.get(kind, X), y
+
+
+@pytest.mark.parametrize("grouped", [False, True])
+@pytest.mark.parametrize("strategy", ["floating", "backward"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "plain",
+        "copies",
+        "all dummies",
+        "constant in a fold",
+        "copies in a fold",
+        "nearly copies",
+        "units",
+        "offset",
+        "wide",
+    ],
+)
+def test_updated_fits_equal_refits(kind, strategy, grouped):
+    X, y = awkward(kind)
+    strategy = "forward" if kind == "wide" and strategy == "backward" else strategy
+    groups = np.arange(X.shape[1]) % 5 if grouped else None
+    found = cu.search_subsets(
+        LinearRegression(), X, y, strategy, folds=2, groups=groups, patience=9
+    )
+    subsets = list(map(found.objective.space.columns, found.objective.error))
+    task, errors = found.objective.scorer.task, found.history["error"].to_numpy()
+    slow = task.splits.score(lambda fold: BlackBoxScorer(task).errors(subsets[::3], fold))
+    assert np.allclose(errors[::3], slow.mean, rtol=1e-7)
+
+
+@pytest.mark.parametrize("kind", ["plain", "copies", "all dummies", "constant in a fold"])
+def test_a_stepwise_search_solves_only_its_first_subset_afresh(kind, monkeypatch):
+    solved, solve = set(), LeastSquaresScorer.shortcut
+
+    def watched(self, subsets, fold):
+        solved.update(subsets)
+        return solve(self, subsets, fold)
+
+    monkeypatch.setattr(LeastSquaresScorer, "shortcut", watched)
+    cu.search_subsets(LinearRegression(), *awkward(kind), "backward", size=1)
+    assert len(solved) == 1
+
+
+@pytest.mark.parametrize("pipeline", [False, True])
+def test_a_scoring_function_may_look_at_the_coefficients(pipeline):
+    def penalised(model, X, y):
+        coef = (model[-1] if pipeline else model).coef_
+        return -np.mean((model.predict(X) - y) ** 2) - 2 * np.count_nonzero(coef)
+
+    X, y = base()
+    model = make_pipeline(StandardScaler(), LinearRegression()) if pipeline else LinearRegression()
+    found = cu.search_subsets(model, X, y, scoring=penalised)
+    assert found.selected == ["x0", "x1"]
+    assert found.history["error"][0] == pytest.approx(y.var(), rel=0.1)
+    assert (
+        cu.WrapperSelector(model, options={"scoring": penalised}).fit(X, y).selected_
+        == found.selected
+    )

@@ -68,7 +68,7 @@ def test_predictions_match_columns_by_name():
     wanted = LinearRegression().fit(X[found.selected], y).predict(X[found.selected])
     assert np.allclose(found.predict(X.iloc[:, ::-1]), wanted)
     assert np.allclose(found.predict(X.to_numpy()), wanted)
-    with pytest.raises(ValueError, match="lacks the chosen columns 'lcavol'"):
+    with pytest.raises(ValueError, match="lacks the columns 'lcavol'"):
         found.predict(X.drop(columns="lcavol"))
 
 

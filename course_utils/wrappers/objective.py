@@ -1,0 +1,98 @@
+"""The objective function of a search: the cross-validated error of a subset."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from joblib import effective_n_jobs
+
+from ..core import FoldErrors
+from ..core.pooling import at_most, perfect_fit_error
+from .black_box import BlackBoxScorer
+from .least_squares import LeastSquaresScorer
+from .space import SearchSpace, Subset, toggle
+
+ERRORS_AT_ONCE = 2**20  # subsets times folds
+
+
+class BudgetSpent(Exception):
+    """Ends a search that asks for more subsets than it may."""
+
+
+class Objective:
+    """Gives the error of any subset, never computes one twice, and keeps to the budget."""
+
+    def __init__(
+        self, scorer: BlackBoxScorer, space: SearchSpace, budget: float, n_jobs: int, report: Any
+    ) -> None:
+        self.scorer, self.space, self.budget, self.n_jobs = scorer, space, budget, n_jobs
+        self.error: dict[Subset, float] = {}  # in the order tried
+        self.se: dict[Subset, float] = {}
+        self.route: list[tuple[int, Subset]] = []  # subsets tried so far, and where the search is
+        self.report = report  # a function that is told how many more subsets are done, or None
+        task = scorer.task
+        self.zero = 0.0 if task.classifies or task.scoring else perfect_fit_error(task.y)
+
+    def best(self, subsets: Sequence[Subset]) -> Subset:
+        """The subset with the least error. Of equals, the smallest, and then the leftmost."""
+        self.score(subsets)
+        errors = np.array([self.error[subset] for subset in subsets])
+        equals = np.flatnonzero(at_most(errors, errors.min(), self.zero)).tolist()
+        return min((subsets[i] for i in equals), key=lambda subset: (len(subset), subset))
+
+    def best_move(self, start: Subset, variables: Sequence[int]) -> Subset:
+        """The best subset that comes of adding, or of dropping, one of these variables."""
+        moves = {toggle(start, variable): variable for variable in variables}
+        if isinstance(self.scorer, LeastSquaresScorer) and self.scorer.can_update:
+            changes = [self.space.variables.members[variable] for variable in variables]
+            update = partial(self.scorer.updated_errors, self.space.columns(start), changes)
+            found = _by_subset(list(moves), self.scorer.task.splits.score(update))
+            self.score(list(moves), known=dict(found))
+        return self.best(list(moves))
+
+    def rise(self, old: Subset, new: Subset) -> float:
+        """How much higher the error of `new` is; exactly 0 if they differ only by rounding."""
+        self.score([old, new])
+        low, high = sorted([self.error[old], self.error[new]])
+        return 0.0 if at_most(high, low, self.zero) else self.error[new] - self.error[old]
+
+    def move_to(self, subset: Subset) -> Subset:
+        """Note where the search now stands."""
+        self.score([subset])
+        if not self.route or self.route[-1][1] != subset:
+            self.route.append((len(self.error), subset))
+        return subset
+
+    def score(self, subsets: Sequence[Subset], known: dict[Subset, Any] | None = None) -> None:
+        """Record the subsets that are new, as far as the budget goes. Some may be `known`."""
+        new, known = [s for s in dict.fromkeys(subsets) if s not in self.error], known or {}
+        affordable = new[: int(min(len(new), self.budget - len(self.error)))]
+        unknown = [subset for subset in affordable if subset not in known]
+        if self.report:
+            self.report(len(affordable) - len(unknown))
+        if unknown:
+            known.update(self._cross_validate(unknown))
+        for subset in affordable:
+            self.error[subset], self.se[subset] = known[subset]
+        if len(affordable) < len(new):
+            raise BudgetSpent
+
+    def _cross_validate(self, subsets: list[Subset]) -> Iterator[tuple[Subset, Any]]:
+        """Deal the subsets out in batches, so that every worker has some."""
+        splits = self.scorer.task.splits
+        workers = 1 if self.n_jobs == 1 else effective_n_jobs(self.n_jobs)
+        size = min(self.scorer.batch, -(-len(subsets) // workers), ERRORS_AT_ONCE // len(splits))
+        batches = [subsets[start : start + size] for start in range(0, len(subsets), size)]
+        jobs = [partial(self.scorer.errors, list(map(self.space.columns, b))) for b in batches]
+        for batch, pooled in zip(batches, splits.score_each(jobs, self.n_jobs), strict=True):
+            yield from _by_subset(batch, pooled)
+            if self.report:
+                self.report(len(batch))
+
+
+def _by_subset(subsets: list[Subset], pooled: FoldErrors) -> Iterator[tuple[Subset, Any]]:
+    """Each subset with its mean error and standard error, unless they are NaN."""
+    for subset, mean, se in zip(subsets, pooled.mean.tolist(), pooled.se.tolist(), strict=True):
+        if mean == mean:
+            yield subset, (mean, se)
