@@ -33,17 +33,18 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
     return value
 
 
-def check_seed(seed: Any) -> int:
-    """A seed as the whole number that scikit-learn takes. A NumPy generator draws one."""
-    if seed is None or isinstance(seed, np.random.Generator):
-        return int(generator(seed).integers(2**32))
-    return check_count("seed", seed, 0, 2**32 - 1)
-
-
 def generator(seed: Any) -> np.random.Generator:
     """The random numbers of a `seed`: a whole number, a NumPy generator, or None for new ones."""
-    as_it_is = seed is None or isinstance(seed, np.random.Generator)
-    return np.random.default_rng(seed if as_it_is else check_seed(seed))
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number of at least 0, not {seed!r}.") from None
+
+
+def check_seed(seed: Any) -> int:
+    """A seed as the number below 2^32 that scikit-learn takes. Any other kind of seed draws one."""
+    small = isinstance(seed, Integral) and 0 <= int(seed) < 2**32
+    return int(seed if small else generator(seed).integers(2**32))
 
 
 def check_penalties(lams: Data) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..core import check_count
+from ..core import check_count, generator
 
 Labelled = tuple[pd.DataFrame, pd.Series]
 
@@ -17,7 +17,7 @@ def chess(n: int, *, seed: int = 0) -> Labelled:
     >>> chess(5)[0].columns.tolist()
     ['queen_file', 'queen_rank', 'king_file', 'king_rank']
     """
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     queen = rng.integers(64, size=check_count("n", n, 1))
     king = (queen + rng.integers(1, 64, size=n)) % 64
     squares = {
@@ -37,7 +37,7 @@ def visits(n: int, *, seed: int = 0) -> Labelled:
     Everyone enrols at year 0, and then comes at random at a personal rate, from 2 to 40 times a
     year. In the half who have worsened, that rate is four times as high from year 2.5 on.
     """
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     worse = rng.random(check_count("n", n, 1)) < 0.5
     rate = np.exp(rng.uniform(np.log(2), np.log(40), n))
     usual = np.repeat(np.arange(n), rng.poisson(3 * rate))
@@ -56,7 +56,7 @@ def ribbons(n: int, *, p: int = 2, seed: int = 0) -> Labelled:
     The ribbons run at 30 degrees to the first axis, with sd 2 along them and 0.25 across. Their
     centres are 1.2 apart across the ribbons, and as far along them.
     """
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     y = rng.integers(2, size=check_count("n", n, 1))
     along_and_across = rng.normal(0, [2, 0.25], (n, 2)) + 1.2 * (y[:, None] - 0.5)
     cos, sin = np.cos(np.pi / 6), np.sin(np.pi / 6)
@@ -67,7 +67,7 @@ def ribbons(n: int, *, p: int = 2, seed: int = 0) -> Labelled:
 
 def rings(n: int, *, seed: int = 0) -> Labelled:
     """Two classes on circles of radius 1 and 3 around one centre, with radial noise of sd 0.2."""
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     y = np.arange(check_count("n", n, 1)) % 2
     radius, angle = rng.normal(1 + 2 * y, 0.2), rng.uniform(0, 2 * np.pi, n)
     return _inputs((radius * [np.cos(angle), np.sin(angle)]).T), _target(y, "class")

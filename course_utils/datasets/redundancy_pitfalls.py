@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..core import check_count, check_range
+from ..core import check_count, check_range, generator
 from .regression import simulate_linear
 
 Seed = int | np.random.Generator
@@ -37,7 +37,7 @@ def xor(
     coordinates, and `noise` standard normal columns follow.
     """
     half = check_range("separation", separation, 0, 1e100) / 2
-    rng, y = np.random.default_rng(seed), np.arange(check_count("n", n, 1)) % 2
+    rng, y = generator(seed), np.arange(check_count("n", n, 1)) % 2
     side = rng.choice([-half, half], n)
     X = rng.standard_normal((2 + check_count("noise", noise), n)).T
     X[:, 0] += side
@@ -54,7 +54,7 @@ def motors(n: int, *, seed: Seed = 0) -> tuple[pd.DataFrame, pd.Series]:
     shaft, bearing      two sizes, which in a faulty motor do not match: an XOR
     other1 ... other10  noise
     """
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     sizes, y = xor(n, 3.0, noise=10, seed=rng)
     heat, _ = two_gaussians(n, [1.5] * 5, rho=0.95, seed=rng)
     current, _ = two_gaussians(n, [1.0], seed=rng)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..core import check_choice, check_count, check_range
+from ..core import check_choice, check_count, check_range, generator
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def simulate_linear(
     check_choice("structure", structure, ["equal", "chain"])
     rho = check_range("rho", rho, -1 / max(p - 1, 1) if structure == "equal" else -1, 1)
     noise_sd = check_range("noise_sd", noise_sd, 0, 1e100)
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     X = rng.standard_normal((check_count("n", n, 1), p))
     if structure == "equal":
         common = X.mean(axis=1, keepdims=True)
@@ -78,7 +78,7 @@ def simulate_esl(n: int = 300, p: int = 31, *, seed: int = 0) -> Simulation:
     All inputs have correlation 0.85. Ten coefficients, at random positions, are normal with
     variance 0.4 and the rest are 0. The noise has variance 6.25.
     """
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     coef = np.zeros(check_count("p", p, 10))
     coef[rng.choice(p, 10, replace=False)] = rng.normal(0, np.sqrt(0.4), 10)
     return simulate_linear(n, coef, rho=0.85, noise_sd=2.5, seed=rng)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..core import check_choice, check_count, check_range
+from ..core import check_choice, check_count, check_range, generator
 
 SHAPES = ["line", "falling line", "steep curve", "parabola", "wave", "ring", "outlier", "nothing"]
 
@@ -19,7 +19,7 @@ def shape(name: str, noise_sd: float = 0.2, n: int = 200, seed: int = 0) -> tupl
     True
     """
     check_choice("name", name, SHAPES)
-    rng, n = np.random.default_rng(seed), check_count("n", n, 3)
+    rng, n = generator(seed), check_count("n", n, 3)
     u = 2 * (rng.permutation(n) + rng.random(n)) / n - 1  # evenly spread, so the shape is clear
     unrelated, noise = rng.standard_normal((2, n))
     curves = {
@@ -42,7 +42,7 @@ def harvest(seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
 
     Every input is uniform from -1 to 1, and all but the first two are irrelevant.
     """
-    rng = np.random.default_rng(seed)
+    rng = generator(seed)
     names = ["rain", "warmth", *(f"noise{j}" for j in range(1, 1999))]
     X = pd.DataFrame(rng.uniform(-1, 1, (200, len(names))), columns=names)
     y = 5 + X["rain"] - 2 * X["warmth"] ** 2 + rng.normal(0, 0.3, 200)

@@ -1,7 +1,8 @@
 """The simulated problem of lesson 9."""
 
-import numpy as np
 import pandas as pd
+
+from ..core import generator
 
 TRUE_VARIABLES = ["a", "b", "c", "before", "after"]
 
@@ -17,7 +18,7 @@ def decoy_and_pair(seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
     >>> X.shape
     (200, 16)
     """
-    normal = np.random.default_rng(seed).standard_normal
+    normal = generator(seed).standard_normal
     a, b, c, level, change, blur, noise = normal((7, 200))
     before, after = level - change / 8, level + change / 8
     columns = {"a": a, "b": b, "c": c, "before": before, "after": after, "decoy": a + b + c + blur}

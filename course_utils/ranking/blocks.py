@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats, Indices, Mask
-from ..core import as_table, as_target, check_classes, holds_classes, is_nominal, nominal_columns
+from ..arrays import Data, Indices, Mask
+from ..core import Target, as_table, nominal_columns, read_target
+from ..core.columns import as_numbers
 from ..core.numbers import is_plain
 from ..core.tables import default_names
 from .columnwise import column_means
@@ -19,42 +20,22 @@ FEWEST_ROWS = 3
 MOST_CLASSES = 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Target:
-    """The target as numbers, or as codes 0, 1, ... if it has `classes`; `known` marks its rows."""
-
-    values: Data
-    known: Mask
-    classes: pd.Index | None
-
-    @classmethod
-    def read(cls, y: Data, X: Data, target: str, *, prefer_numbers: bool = False) -> "Target":
-        """Check y against X, and decide between classes and numbers."""
-        y = as_target(y, X)
-        if prefer_numbers and target == "auto" and not is_nominal(y):
-            target = "numbers"
-        as_classes = holds_classes(y, target)
-        numbers = _as_numbers(y)
-        known = np.isfinite(numbers)
-        if known.sum() < FEWEST_ROWS:
-            raise ValueError(
-                f"Ranking needs at least {FEWEST_ROWS} rows in which y is known, "
-                f"and there are {known.sum()}."
-            )
-        if not as_classes:
-            if np.ptp(numbers[known]) == 0:
-                raise ValueError(
-                    "y is constant (one class or value), so there is nothing to predict."
-                )
-            return cls(numbers, known, None)
-        codes = np.zeros(len(y), dtype=np.intp)
-        codes[known], classes = check_classes(y[known], numbers[known])
-        if len(classes) > min(MOST_CLASSES, known.sum() - 1):
-            raise ValueError(
-                f"y has {len(classes)} classes in {known.sum()} rows. Classes must repeat, and "
-                f"there can be at most {MOST_CLASSES}. Is y an identifier, or a number?"
-            )
-        return cls(codes, known, classes)
+def rankable_target(y: Data, X: Data, kind: str, *, gaps: bool) -> Target:
+    """y, if it has enough rows and varies."""
+    target = read_target(y, X, kind, gaps=gaps)
+    rows = target.known.sum()
+    if rows < FEWEST_ROWS:
+        raise ValueError(
+            f"Ranking needs at least {FEWEST_ROWS} rows in which y is known, and there are {rows}."
+        )
+    if np.ptp(target.values[target.known]) == 0:
+        raise ValueError("y is constant (one class or value), so there is nothing to predict.")
+    if target.classes is not None and len(target.classes) > min(MOST_CLASSES, rows - 1):
+        raise ValueError(
+            f"y has {len(target.classes)} classes in {rows} rows. Classes must repeat, and "
+            f"there can be at most {MOST_CLASSES}. Is y an identifier, or a number?"
+        )
+    return target
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,14 +87,14 @@ class Columns:
         width = max(1, size // len(rows))
         for nominal in (False, True):
             chosen = np.flatnonzero(self.nominal == nominal)
-            for columns in _pieces(chosen, 16 * width):
+            for columns in pieces(chosen, 16 * width):
                 values = self._read(columns, nominal)
                 values = values if known.all() else values[rows]
                 yield from _without_gaps(Block(columns, values, rows[:, None], nominal), width)
 
     def _read(self, columns: Indices, nominal: bool) -> Data:
         if nominal:
-            return np.column_stack([_as_numbers(self.table.iloc[:, j]) for j in columns])
+            return np.column_stack([as_numbers(self.table.iloc[:, j]) for j in columns])
         adjacent = columns[-1] - columns[0] == len(columns) - 1
         which = slice(columns[0], columns[-1] + 1) if adjacent else columns
         if isinstance(self.table, np.ndarray):
@@ -145,7 +126,7 @@ def _without_gaps(wide: Block, width: int) -> Iterator[Block]:
     present = np.isfinite(values)
     counts = present.sum(axis=1)
     for count in np.unique(counts):
-        for same in _pieces(np.flatnonzero(counts == count), width):
+        for same in pieces(np.flatnonzero(counts == count), width):
             shape, mask = (len(same), count), present[same]
             kept = values[same][mask].reshape(shape).T.astype(kind, copy=False)
             rows = wide.rows[np.nonzero(mask)[1]].reshape(shape).T
@@ -153,13 +134,7 @@ def _without_gaps(wide: Block, width: int) -> Iterator[Block]:
             yield Block(wide.columns[np.take(gappy, same)], kept, rows, wide.nominal)
 
 
-def _pieces(items: Indices, size: int) -> Iterator[Indices]:
+def pieces(items: Indices, size: int) -> Iterator[Indices]:
+    """The items in runs of this size, or of one."""
+    size = max(size, 1)
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def _as_numbers(column: pd.Series) -> Floats:
-    """The column's numbers, or codes for its categories; NaN where it is missing."""
-    if not is_nominal(column):
-        return column.to_numpy(dtype=float, na_value=np.nan)
-    codes = pd.factorize(column, sort=True)[0]
-    return np.where(codes < 0, np.nan, codes)

@@ -1,20 +1,19 @@
 """The two chi-squared tests on counts, with their working shown."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_count, check_numbers, listing
+from ..core import PrintsAsTable, check_count, check_numbers, listing
 from .information import expected_counts, pearson_statistic
 from .significance import log_p_chi2
 
-_TWO_PLACES = "{:z.2f}".format
-
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CountTest:
+class CountTest(PrintsAsTable):
     """Observed counts beside those that a hypothesis expects."""
 
     observed: pd.DataFrame
@@ -42,17 +41,14 @@ class CountTest:
         table = pd.concat(parts, axis=1)
         return table.droplevel(1, axis=1) if self.observed.shape[1] == 1 else table
 
-    def _summary(self) -> str:
+    def _heading(self) -> str:
         text = f"chi-squared = {self.statistic:.2f}, df = {self.df}, p = {self.p_value:.2g}."
         if few := np.sum(self.expected.to_numpy() < 5):
             text += f" With {few} of {self.expected.size} expected counts below 5, p is rough."
         return text
 
-    def __repr__(self) -> str:
-        return f"{self._summary()}\n{self.to_frame().to_string(float_format=_TWO_PLACES)}"
-
-    def _repr_html_(self) -> str:
-        return f"<p>{self._summary()}</p>{self.to_frame().to_html(float_format=_TWO_PLACES)}"
+    def _layout(self, table: pd.DataFrame) -> dict[str, Any]:
+        return {"float_format": "{:z.2f}".format}
 
 
 def goodness_of_fit(counts: Data, shares: Data = None, *, fitted: int = 0) -> CountTest:

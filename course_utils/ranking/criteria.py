@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Data, Floats
-from ..core import check_choice, check_count, listing
-from ..core.resampling import make_splits
+from ..core import Splits, Target, check_choice, check_count, listing
 from . import correlation, groups, information, models
 from .automatic import automatic
-from .blocks import Block, Columns, Target
+from .blocks import Block, Columns
 from .columnwise import Scores
-from .held_out import METRICS, held_out_scores
+from .models import METRICS, held_out_scores
 
 CORRELATIONS = {
     "pearson": correlation.pearson,
@@ -49,23 +48,18 @@ class Criterion:
     blank: Scores = field(default_factory=lambda: {"score": 0.0, "log_p": 0.0})
 
 
-def choose(name: str, X: Columns, y: Target, options: dict[str, Any]) -> Criterion:
+def criterion_for(
+    name: str, X: Columns, y: Target, bins: Any, metric: Any, splits: Any
+) -> Criterion:
     """The named criterion for this table, or an error that says why it does not fit."""
-    for option, users in [("bins", list(TABLE_TESTS)), ("metric", list(MODELS))]:
-        if options[option] is not None and name not in users:
-            raise ValueError(f"{option} applies to the criteria {listing(users)}, not {name!r}.")
     if name in CORRELATIONS:
         return _correlation(name, X, y)
     if name in GROUP_TESTS:
         return _group_test(name, X, y)
     if name in TABLE_TESTS:
-        return _table_test(name, y, options["bins"])
+        return _table_test(name, y, bins)
     if name in MODELS:
-        return _model(name, X, y, options["metric"], options["folds"], options["seed"])
-    return _automatic(y)
-
-
-def _automatic(y: Target) -> Criterion:
+        return _model(name, X, y, metric, splits)
     blank = {"score": 0.0, "log_p": 0.0, "test": np.array("none", dtype=object)}
     return Criterion(lambda block: automatic(block, y), blank=blank)
 
@@ -120,7 +114,7 @@ def _table_test(name: str, y: Target, bins: int | None) -> Criterion:
     return Criterion(score, lambda found: found["score"] - found["chance"], blank)
 
 
-def _model(name: str, X: Columns, y: Target, metric: Any, folds: Data, seed: int) -> Criterion:
+def _model(name: str, X: Columns, y: Target, metric: Any, splits: Splits) -> Criterion:
     kind = "numbers" if y.classes is None else "classes"
     metric = check_choice(f"With {kind} in y, metric", metric or METRICS[kind][0], METRICS[kind])
     if name == "logistic" and (y.classes is None or len(y.classes) > MOST_PAIRED_CLASSES):
@@ -128,8 +122,6 @@ def _model(name: str, X: Columns, y: Target, metric: Any, folds: Data, seed: int
             f"'logistic' needs from 2 to {MOST_PAIRED_CLASSES} classes in y. "
             "Use criterion='tree' or 'polynomial'."
         )
-    strata = None if y.classes is None else np.where(y.known, y.values + 1, 0)
-    splits = make_splits(folds, len(y.values), seed=seed, classes=strata)
     if name == "tree" and len(X.names) * len(splits) > MOST_TREES:
         raise ValueError(
             f"This would fit {len(X.names) * len(splits):,} trees, and the limit is "

@@ -32,11 +32,6 @@ def anova(X: Floats, groups: Indices) -> Scores:
     return {"score": F, "log_p": log_p_f(share, df_between, df_within)}
 
 
-def anova_on_ranks(X: Floats, groups: Indices) -> Scores:
-    """The F test of the ranks, as Spearman's test is the t test of the ranks."""
-    return anova(midranks(X), groups)
-
-
 def t_test(X: Floats, groups: Indices) -> Scores:
     """Student's t for two groups, positive if group 1 has the larger mean. Its square is F."""
     found = anova(X, groups)

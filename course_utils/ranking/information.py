@@ -58,16 +58,6 @@ def expected_counts(tables: Data) -> Floats:
     return rows / rows.sum(axis=-2, keepdims=True) * columns
 
 
-def mutual_information(A: Indices, B: Indices) -> Floats:
-    """The mutual information of each column of A with B, from counts, with no bias removed.
-
-    >>> A = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-    >>> mutual_information(A, A[:, 0]).round(3).tolist()
-    [0.693, 0.0]
-    """
-    return _information(cross_tables(A, B))
-
-
 def chi2(A: Indices, B: Indices) -> Scores:
     """Pearson's test of independence, without a continuity correction."""
     tables = cross_tables(A, B)

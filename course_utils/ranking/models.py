@@ -1,56 +1,67 @@
-"""Models of one input, fitted to every column.
+"""Scoring each input by the cross-validated error of a model that uses it alone.
 
-Each takes training inputs X, their targets Y, and new inputs. Y has one column of numbers, or a
+A model takes training inputs X, their targets Y, and new inputs. Y has one column of numbers, or a
 0/1 column for each class. The predictions have shape (inputs, new rows, columns of Y).
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from ..arrays import Floats, Indices
-from .columnwise import group_sums, midranks, ratio
+from ..core import Splits, Target
+from ..core.logistic import class_probabilities, fit_logistic
+from .blocks import Block
+from .columnwise import Scores, group_sums, midranks, ratio
+from .groups import area_from_ranks
 
+METRICS = {"numbers": ["mse", "mae"], "classes": ["error_rate", "auc"]}  # the default is first
 DEGREE = 3
 LEAVES, LEAF_ROWS = 8, 5
+
+
+def held_out_scores(
+    block: Block, y: Target, model: Callable[..., Floats], splits: Splits, metric: str
+) -> Scores:
+    """The metric over the held-out rows, and the `baseline` that a model with no input gets."""
+    if block.rows.shape[1] > 1:  # each column has its own rows, and so its own folds
+        parts = [
+            replace(block, values=block.values[:, [j]], rows=block.rows[:, [j]])
+            for j in range(block.rows.shape[1])
+        ]
+        found = [held_out_scores(part, y, model, splits, metric) for part in parts]
+        return {name: np.hstack([scores[name] for scores in found]) for name in found[0]}
+    X, rows = block.values, block.rows[:, 0]
+    Y = y.values[rows, None] if y.classes is None else np.eye(len(y.classes))[y.values[rows]]
+    model = level_means if block.nominal else model
+    splits = splits if len(rows) == splits.n else splits.restricted(rows)
+    if metric == "auc":
+        splits = splits.where(lambda _, test: np.ptp(Y[test], axis=0).any())
+    if not splits:
+        return dict.fromkeys(["score", "baseline"], 0.5 if metric == "auc" else np.inf)
+
+    def measure(fold: int) -> Floats:
+        train, test = splits[fold]
+        no_input = np.broadcast_to(Y[train].mean(axis=0), (1, *Y[test].shape))
+        predicted = np.concatenate([no_input, model(X[train], Y[train], X[test])])
+        return _metric(predicted, Y[test], metric)
+
+    pooled = splits.score(measure).mean
+    return {"score": pooled[1:], "baseline": pooled[0]}
 
 
 def polynomial(X: Floats, Y: Floats, new: Floats) -> Floats:
     """A least squares cubic, held level beyond the range of the training rows."""
     new = np.clip(new, X.min(axis=0), X.max(axis=0))
-    A, A_new = (_powers(Z, DEGREE) for Z in _standardise(X, new))
+    A, A_new = (np.polynomial.polynomial.polyvander(Z.T, DEGREE) for Z in _standardise(X, new))
     return A_new @ (np.linalg.pinv(A, rcond=1e-10) @ Y)
 
 
 def logistic(X: Floats, Y: Floats, new: Floats) -> Floats:
-    """Multinomial logistic regression on the standardised input, by Newton's method.
-
-    The slopes have a standard normal prior, as in scikit-learn's default, so that the fit exists
-    even when the input separates the classes.
-    """
-    A, A_new = (_powers(Z, 1) for Z in _standardise(X, new))
-    p, classes = len(A), Y.shape[1]
-    prior = np.array([[1e-8], [1.0]])  # the precision of the intercepts and of the slopes
-
-    def loss(B: Floats) -> Floats:
-        fit = np.sum(Y * log_softmax(A @ B, axis=2), axis=(1, 2))
-        return np.sum(prior * B**2, axis=(1, 2)) / 2 - fit
-
-    B = np.zeros((p, 2, classes))
-    current = loss(B)
-    for _ in range(100):
-        P = softmax(A @ B, axis=2)
-        gradient = A.mT @ (P - Y) + prior * B
-        AP = (A[..., None] * P[:, :, None, :]).reshape(p, len(Y), -1)
-        within = (A.mT @ AP).reshape(p, 2, 2, classes)
-        hessian = np.einsum("pabk,kl->pakbl", within, np.eye(classes)).reshape(p, 2 * classes, -1)
-        hessian += np.diag(np.repeat(prior, classes)) - AP.mT @ AP
-        step = np.linalg.solve(hessian, gradient.reshape(p, -1, 1)).reshape(B.shape)
-        if np.sum(gradient * step, axis=(1, 2)).max() < 1e-12 * len(Y):
-            return softmax(A_new @ (B - step), axis=2)
-        while np.any(worse := (trial := loss(B - step)) > current + 1e-10 * len(Y)):
-            step[worse] /= 2
-        B, current = B - step, trial
-    raise ValueError("Logistic regression did not converge. Use criterion='auc' or 'tree'.")
+    """Logistic regression on the standardised input, with scikit-learn's default penalty."""
+    Z, Z_new = (M.T[:, None] for M in _standardise(X, new))
+    return class_probabilities(fit_logistic(Z, Y.T), Z_new)
 
 
 def tree(X: Floats, Y: Floats, new: Floats) -> Floats:
@@ -81,13 +92,24 @@ def level_means(X: Indices, Y: Floats, new: Indices) -> Floats:
     return predictions
 
 
+def _metric(predicted: Floats, Y: Floats, metric: str) -> Floats:
+    """The metric of each input's predictions for the rows of one fold."""
+    if metric in METRICS["numbers"]:
+        misses = np.abs(predicted - Y)
+        return np.mean(misses**2 if metric == "mse" else misses, axis=(1, 2))
+    predicted = predicted.round(10)  # so that rounding errors break no ties
+    if metric == "error_rate":
+        return np.mean(predicted.argmax(axis=2) != Y.argmax(axis=1), axis=1)
+    areas = [  # each class against the rest
+        area_from_ranks(midranks(predicted[:, :, k].T), Y[:, [k]], len(Y) - size)
+        for k, size in enumerate(Y.sum(axis=0))
+        if 0 < size < len(Y)
+    ]
+    return np.mean(areas, axis=0)
+
+
 def _standardise(X: Floats, new: Floats) -> tuple[Floats, Floats]:
     """Both in the units of the training rows. Dividing by the range first prevents overflow."""
     X, new = (ratio(M - X[0], np.ptp(X, axis=0)) for M in (X, new))
     mean, sd = X.mean(axis=0), X.std(axis=0)
     return ratio(X - mean, sd), ratio(new - mean, sd)
-
-
-def _powers(Z: Floats, degree: int) -> Floats:
-    """For each column, the design matrix 1, z, z^2, ...."""
-    return np.polynomial.polynomial.polyvander(Z.T, degree)

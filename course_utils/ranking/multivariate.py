@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices, Mask
-from ..core import as_table, check_count, check_numbers, listing, nominal_columns
+from ..core import Target, as_table, check_count, check_numbers, generator, listing, nominal_columns
 from ..progress import progress
-from .blocks import BLOCK, MOST_CLASSES, Target
+from .blocks import BLOCK, MOST_CLASSES, pieces, rankable_target
 from .columnwise import ratio
 from .information import discretise, mutual_info
 
@@ -91,16 +91,16 @@ def relieff(
     span = np.ptp(values, axis=0)
     # Numbers run from 0 to 1, and codes are at least 1 apart, so min(|a - b|, 1) serves for both.
     U = np.where(nominal, values, ratio(values - values.min(axis=0), span))
-    score, visited = np.zeros(p), np.random.default_rng(seed).permutation(n)[:rows]
+    score, visited = np.zeros(p), generator(seed).permutation(n)[:rows]
     sizes = np.bincount(classes)
     with progress(None, "ReliefF", total=rows * len(sizes)) as bar:
         for c, size in enumerate(sizes):
             members = np.flatnonzero(classes == c)
             distances_from = _distances_to(members, U, nominal)
             factor = np.where(classes == c, -1, size / (n - sizes[classes]))  # hits count against
-            for some in _pieces(visited, max(size, size * p // 100) // 4 + 1):
+            for some in pieces(visited, 4 * BLOCK // max(size, size * p // 100)):
                 i, j, share = _nearest(distances_from(some), min(neighbours, size))
-                for k in _pieces(np.arange(len(i)), p):
+                for k in pieces(np.arange(len(i)), BLOCK // p):
                     row, other = some[i[k]], members[j[k]]
                     differences = np.minimum(np.abs(U[row] - U[other]), 1)
                     score += (factor[row] * share[k]) @ differences / rows
@@ -111,20 +111,12 @@ def relieff(
 
 def _read(X: Data, y: Data, target: str) -> tuple[Floats, pd.Index, Mask, Target]:
     """X as numbers, with codes in the nominal columns; its names; which are nominal; and y."""
-    table, outcome = as_table(X), Target.read(y, X, target)
-    if not outcome.known.all():
-        raise ValueError(f"y is missing or infinite in {(~outcome.known).sum()} rows. Drop them.")
+    table, outcome = as_table(X), rankable_target(y, X, target, gaps=False)
     nominal = nominal_columns(table)
     table = table.copy(deep=False)
     for name in table.columns[nominal]:
         table[name] = np.where(table[name].isna(), np.nan, pd.factorize(table[name])[0])
     return check_numbers(table)[0], table.columns.rename("feature"), nominal, outcome
-
-
-def _pieces(items: Indices, cost: int) -> list[Indices]:
-    """Runs of items, short enough that `cost` values for each item stay in the cache."""
-    count = max(1, BLOCK // cost)
-    return [items[start : start + count] for start in range(0, len(items), count)]
 
 
 def _categories(values: Floats, names: pd.Index, nominal: Mask, bins: int | None) -> Indices:
@@ -135,7 +127,7 @@ def _categories(values: Floats, names: pd.Index, nominal: Mask, bins: int | None
             "Drop identifiers, and merge rare categories."
         )
     codes[:, nominal] = values[:, nominal]
-    for columns in _pieces(np.flatnonzero(~nominal), len(values)):
+    for columns in pieces(np.flatnonzero(~nominal), BLOCK // len(values)):
         codes[:, columns] = discretise(values[:, columns], bins)
     return codes
 
@@ -145,7 +137,7 @@ def _beyond_chance(codes: Indices, other: Indices) -> Floats:
     found, levels = np.empty(codes.shape[1]), codes.max(axis=0).astype(int) + 1
     for count in np.unique(levels):  # so that one large table does not make all of them large
         cost = max(len(codes), count * (int(other.max()) + 1))
-        for columns in _pieces(np.flatnonzero(levels == count), cost):
+        for columns in pieces(np.flatnonzero(levels == count), BLOCK // cost):
             information = mutual_info(codes[:, columns], other)
             found[columns] = information["score"] - information["chance"]
     return found

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import false_discovery_control
 
 from ..arrays import Data, Floats, Indices
-from ..core import check_choice
+from ..core import as_target, check_choice, check_seed, is_nominal, listing, make_splits
 from ..progress import progress
-from .blocks import BLOCK, FEWEST_ROWS, WIDE_BLOCK, Columns, Target
-from .criteria import CORRELATIONS, CRITERIA, SUMS_ONLY, choose
-from .significance import q_values
+from .blocks import BLOCK, FEWEST_ROWS, WIDE_BLOCK, Columns, rankable_target
+from .criteria import CORRELATIONS, CRITERIA, MODELS, SUMS_ONLY, TABLE_TESTS, criterion_for
 
 
 def rank_features(
@@ -21,6 +21,7 @@ def rank_features(
     metric: str | None = None,
     folds: Data = 5,
     seed: int = 0,
+    row_groups: Data = None,
 ) -> pd.DataFrame:
     """Score each column of X on its own against y. Return a table with the best column first.
 
@@ -41,14 +42,15 @@ def rank_features(
     target="classes" or "numbers" overrules this.
 
     "auto" tests ranks, or counts where both variables are categories, flags or mostly one value.
-    It orders by evidence, so a column with many gaps or levels needs a stronger relation, and it
-    can miss a rise followed by a fall. Its p-values are approximate, and err on the large side
-    for tables of mostly empty cells. The named tests give the textbook p-values, which can be far
-    too small when a sparse column meets a rare class.
+    It sees a rise, a fall, and one after the other. It orders by evidence, so a column with many
+    gaps or levels needs a stronger relation. Its p-values are approximate, and err on the large
+    side for tables of mostly empty cells. The named tests give the textbook p-values, which can be
+    far too small when a sparse column meets a rare class.
 
     "chi2" and "mutual_info" cut numbers into `bins` of equal counts. The three models are
-    cross-validated over `folds`, and have a `baseline` but no p-value. Their `metric` is "mse"
-    (the default) or "mae" for numbers, and "error_rate" (the default) or "auc" for classes.
+    cross-validated over `folds`, which keep rows with one label in `row_groups` together. They
+    have a `baseline` but no p-value. Their `metric` is "mse" (the default) or "mae" for numbers,
+    and "error_rate" (the default) or "auc" for classes.
 
     Each column is scored on the `n` rows in which it and y are present and finite. Columns that
     are constant, or have fewer than three such rows, come last. Keeping the columns whose
@@ -59,10 +61,24 @@ def rank_features(
     {'petal_length': 1180.0, 'petal_width': 960.0, 'sepal_length': 119.0, 'sepal_width': 49.0}
     """
     check_choice("criterion", criterion, CRITERIA)
-    inputs = Columns(X)
-    outcome = Target.read(y, X, target, prefer_numbers=criterion in CORRELATIONS)
-    options = {"bins": bins, "metric": metric, "folds": folds, "seed": seed}
-    chosen = choose(criterion, inputs, outcome, options)
+    options: dict[str, Data] = {
+        "bins": (bins, TABLE_TESTS),
+        "metric": (metric, MODELS),
+        "row_groups": (row_groups, MODELS),
+    }
+    for option, (value, users) in options.items():
+        if value is not None and criterion not in users:
+            raise ValueError(
+                f"{option} applies to the criteria {listing(users)}, not {criterion!r}."
+            )
+    inputs, seed, splits = Columns(X), check_seed(seed), None
+    if criterion in CORRELATIONS and target == "auto" and not is_nominal(as_target(y, X)):
+        target = "numbers"
+    outcome = rankable_target(y, X, target, gaps=True)
+    if criterion in MODELS:
+        strata = None if outcome.classes is None else (outcome.values + 1) * outcome.known
+        splits = make_splits(folds, X, y, seed=seed, classes=strata, row_groups=row_groups)
+    chosen = criterion_for(criterion, inputs, outcome, bins, metric, splits)
 
     p = inputs.table.shape[1]
     found = {name: np.full(p, blank) for name, blank in chosen.blank.items()}
@@ -79,7 +95,8 @@ def rank_features(
     order = _best_first(np.where(usable, chosen.merit(found), np.nan))
     found = {name: values[order] for name, values in found.items()}
     p_value = np.exp(found.pop("log_p", np.full(p, np.nan)))
-    table = {"score": found.pop("score"), "p_value": p_value, "q_value": q_values(p_value)}
+    q_value = p_value if criterion in MODELS else false_discovery_control(p_value)
+    table = {"score": found.pop("score"), "p_value": p_value, "q_value": np.array(q_value)}
     features = inputs.names_at(order).rename("feature")
     return pd.DataFrame({**table, "n": n[order], **found}, index=features, copy=False)
 

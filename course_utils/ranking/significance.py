@@ -1,4 +1,4 @@
-"""P-values as logarithms, so that the smallest can still be compared, and q-values."""
+"""P-values as logarithms, so that the smallest can still be compared."""
 
 import numpy as np
 from scipy import special
@@ -38,15 +38,3 @@ def log_p_f(explained: Floats, df_model: Data, df_error: Data) -> Floats:
 def clean_share(share: Floats) -> Floats:
     """A share from 0 to 1. One that differs from 1 only by rounding becomes 1, so that p is 0."""
     return np.where(share > 1 - 1e-14, 1.0, share)
-
-
-def q_values(p_values: Floats) -> Floats:
-    """Benjamini and Hochberg's q-values: the least false discovery rate that admits each test.
-
-    >>> q_values(np.array([0.01, 0.04, 0.03, 0.5])).round(3).tolist()
-    [0.04, 0.053, 0.053, 0.5]
-    """
-    count, order = len(p_values), np.argsort(p_values, kind="stable")[::-1]  # quick if in order
-    q = np.empty(count)
-    q[order] = np.minimum.accumulate(p_values[order] * count / np.arange(count, 0, -1))
-    return q

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from ..arrays import Data, Floats, Indices
-from ..core import check_classes, check_numbers, listing
+from ..core import check_classes, check_numbers, generator, listing
 from .count_tests import goodness_of_fit
 from .groups import anova
 
@@ -60,7 +60,9 @@ def anova_checks(x: Data, groups: Data, *, seed: int = 0) -> pd.DataFrame:
             f"Each group needs at least three rows, not all equal. Leave out {listing(flat)}."
         )
     z = stats.zscore(residuals, ddof=1)
-    lilliefors = stats.goodness_of_fit(stats.norm, z, statistic="ks", n_mc_samples=999, rng=seed)
+    lilliefors = stats.goodness_of_fit(
+        stats.norm, z, statistic="ks", n_mc_samples=999, rng=generator(seed)
+    )
     rows = {
         "Shapiro-Wilk": ("normal", *stats.shapiro(z)),
         "Kolmogorov-Smirnov": ("normal", lilliefors.statistic, lilliefors.pvalue),

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import course_utils as cu
-from course_utils.ranking.automatic import _best_cut, _log_chance_of_same_pairs, _lumps
+from course_utils.ranking.automatic import _best_cut, _log_chance_of_same_pairs, _mode_low_high
 from course_utils.ranking.information import mutual_info
 
 N, P = 200, 1500
@@ -109,6 +109,32 @@ def test_the_best_cut_is_the_best_of_all_thresholds():
     assert _best_cut(x, y) == pytest.approx(cuts["log_p"][cuts["score"].argmax()] + np.log(90))
 
 
-def test_the_commonest_value_is_a_lump_of_its_own():
+def test_the_commonest_value_is_a_category_of_its_own():
     X = np.array([[0, 0, 0, 1, 2, 3], [1, 2, 3, 9, 9, 9], [-4, 0, 0, 0, 0, 4.0]]).T
-    assert _lumps(X).T.tolist() == [[0, 0, 0, 1, 1, 2], [1, 1, 2, 0, 0, 0], [1, 0, 0, 0, 0, 2]]
+    assert _mode_low_high(X).T.tolist() == [
+        [0, 0, 0, 1, 1, 2],
+        [1, 1, 2, 0, 0, 0],
+        [1, 0, 0, 0, 0, 2],
+    ]
+
+
+@pytest.mark.parametrize("classes", [True, False])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_rise_and_a_fall_is_found_among_2000_inputs(seed, classes):
+    fields, crop = cu.datasets.univariate_criteria.harvest(seed)
+    table = cu.rank_features(fields, crop > crop.median() if classes else crop)
+    assert set(table.index[:2]) == {"rain", "warmth"}
+    assert table["test"]["warmth"] == "folded_ranks"
+
+
+def test_the_middle_one_of_three_values_is_told_from_the_ends():
+    rng = np.random.default_rng(0)
+    x = rng.permutation(np.repeat([0, 1, 2], [50, 100, 50]))
+    assert cu.rank_features(x[:, None], (x == 1) + rng.normal(size=N))["p_value"].item() < 1e-6
+
+
+@pytest.mark.parametrize("y", [np.arange(60) < 30, np.arange(60) % 3, np.linspace(0, 1, 60)])
+def test_the_p_values_of_noise_hold_their_level(y):
+    p = cu.rank_features(np.random.default_rng(0).normal(size=(60, 20_000)), y)["p_value"]
+    for level in [0.5, 0.05, 0.01]:
+        assert np.mean(p <= level) == pytest.approx(level, abs=3.5 * np.sqrt(level / len(p)))

@@ -156,8 +156,8 @@ def test_the_penguins_rank_alike_in_any_dtypes():
 def test_target_decides_how_whole_numbers_are_read():
     X, y = base()
     grade = pd.qcut(y, 5, labels=False)
-    assert set(cu.rank_features(X, grade)["test"]) == {"anova_on_ranks"}
-    assert set(cu.rank_features(X, grade, target="numbers")["test"]) == {"spearman"}
+    assert cu.rank_features(X, grade)["test"]["x1"] == "anova_on_ranks"
+    assert cu.rank_features(X, grade, target="numbers")["test"]["x1"] == "spearman"
     r = cu.rank_features(X, grade, "pearson")["score"]["x0"]
     assert r == pytest.approx(np.corrcoef(X[:, 0], grade)[0, 1])
 
@@ -199,5 +199,5 @@ def test_work_past_the_limits_is_refused():
     with pytest.raises(ValueError, match="limit is 500,000"):
         cu.rank_features(np.zeros((10, 100_001)), np.arange(10), "tree")
     rows = np.arange(30_000)
-    with pytest.raises(ValueError, match="1,000 by 30,000 categories is too large"):
+    with pytest.raises(ValueError, match="30,000 by 1,000 categories is too large"):
         cu.rank_features(pd.DataFrame({"id": pd.Categorical(rows)}), pd.Categorical(rows % 1000))

@@ -158,7 +158,10 @@ def test_the_automatic_tests_are_spearman_and_anova_on_ranks():
     inputs = X[["bill_length_mm"]].assign(species=species)
     table = cu.rank_features(inputs, X["body_mass_g"])
     wanted = [stats.f_oneway(*by_group(mass.rank(), species[rows])), stats.spearmanr(mass, length)]
-    assert np.allclose(table["score"], [-np.log10(test.pvalue) for test in wanted])
+    shares = [1, 0.8]  # a numeric input spends a fifth of its level on the folded ranks
+    assert np.allclose(
+        table["score"], -np.log10([test.pvalue for test in wanted] / np.array(shares))
+    )
     assert table["test"].tolist() == ["anova_on_ranks", "spearman"]
 
 
