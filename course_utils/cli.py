@@ -45,7 +45,7 @@ def _running_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--unconfined", is_flag=True, help="Run the notebooks with all your rights.")
     @wraps(command)
     def with_setup(**given: Any) -> None:
-        from .commands.grade import Setup
+        from .grading.batch import Setup
 
         seconds = given.pop("cell_seconds"), given.pop("total_seconds")
         setup = Setup(
@@ -86,7 +86,7 @@ def lab(arguments: tuple[str, ...]) -> None:
 @_running_options
 def check(notebook: Path, setup: Any) -> None:
     """Show the automatic score that your teacher will get for NOTEBOOK."""
-    from .commands.grade import check
+    from .commands.check import check
 
     _say(check(notebook, setup))
 

@@ -1,34 +1,15 @@
 """`course grade` and `course check`: from submissions to grades."""
 
-import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from joblib import cpu_count
-
-from ..exercises.assignment import BUILT_IN, Assignment, load_assignment
-from ..exercises.marked import MarkedQuestion
-from ..grading.batch import Batch
-from ..grading.confinement import Room
+from ..grading.batch import Setup, grade_works, load_assignments
 from ..grading.exports import Worksheet, canvas_csv
 from ..grading.gradebook import Gradebook
-from ..grading.limits import Limits
 from ..grading.marks import MarksFile
 from ..grading.reports import write_reports
-from ..grading.spreadsheets import number_text
 from ..grading.store import Store
-from ..grading.submissions import open_submissions
-from ..locations import NOTEBOOKS
-
-
-@dataclass(frozen=True)
-class Setup:
-    """How submissions are run. `own_homework` lists the teacher's own .py files."""
-
-    limits: Limits = Limits()
-    confined: bool = True
-    jobs: int | None = None
-    own_homework: list[Path] = field(default_factory=list)
+from ..grading.submissions import Graded, open_submissions
 
 
 @dataclass(frozen=True)
@@ -63,56 +44,22 @@ def grade(source: Path, out: Path, setup: Setup, exports: Exports) -> list[str]:
     return [*_summary(book), *notes, f"Open {out / 'class.html'}. Grades: {out / 'grades.csv'}."]
 
 
-def check(notebook: Path, setup: Setup) -> list[str]:
-    """Grade one notebook as the teacher will, and return the lines to tell the student."""
-    with tempfile.TemporaryDirectory() as out:
-        grade = _gradebook(notebook, Path(out), setup)[0].grades[0]
-    result = grade.graded.result
-    if not result.answers:
-        raise ValueError(f"{notebook} cannot be graded: {result.problem}.")
-    lines, width = [f"{notebook.name}, id {result.student}"], max(map(len, result.answers))
-    for question in grade.questions:
-        answer = result.answers[question.name]
-        points = "pending" if answer.points is None else number_text(answer.points)
-        score = f"{points:>7} / {question.points:<3g}"
-        lines.append(
-            f"  {question.name:{width}} {score} {answer.status}. {answer.message}".rstrip()
-        )
-    automatic = sum(q.points for q in grade.questions if not isinstance(q, MarkedQuestion))
-    lines.append(f"Automatic score: {number_text(grade.total or 0)} of {automatic:g}.")
-    lines += [f"Error in {error}" for error in result.errors]
-    return lines + [f"Note: {flag}." for flag in result.flags if not flag.startswith("code cell")]
-
-
 def _gradebook(
     source: Path, out: Path, setup: Setup, skip: Path | None = None
 ) -> tuple[Gradebook, MarksFile, Store]:
-    assignments = _assignments(setup.own_homework)
+    assignments = load_assignments(setup.own_homework)
     not_submissions = [*setup.own_homework, *filter(None, [skip])]
     if not source.resolve().is_relative_to(out.resolve()):
         not_submissions.append(out)
-    with (
-        open_submissions(source, not_submissions) as submissions,
-        tempfile.TemporaryDirectory(prefix="course-") as template,
-    ):
-        room = Room(
-            Path(template).resolve(), setup.confined, (source, out, NOTEBOOKS / "solutions")
-        )
-        room.prepare(setup.own_homework)
+    with open_submissions(source, not_submissions) as submissions:
         store = Store(out, setup.limits, setup.own_homework)
-        batch = Batch(assignments, room, setup.limits, store)
-        graded = batch.grade(submissions, setup.jobs or cpu_count())
+        outcomes = grade_works([one.work for one in submissions], store, setup, [source])
+        graded = [
+            Graded(one, outcome.result, outcome.key, one.version(), outcome.reused)
+            for one, outcome in zip(submissions, outcomes, strict=True)
+        ]
     marks = MarksFile(out / "marks.csv")
     return Gradebook(graded, assignments, marks), marks, store
-
-
-def _assignments(own: list[Path]) -> dict[str, Assignment]:
-    found = {name: load_assignment(name) for name in BUILT_IN}
-    for path in own:
-        if path.suffix != ".py":
-            raise ValueError(f"--homework takes a .py file, and {path} is not one.")
-        found[path.name] = load_assignment(path)
-    return found
 
 
 def _summary(book: Gradebook) -> list[str]:

@@ -1,5 +1,7 @@
 """The student's handle on a homework."""
 
+import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -11,6 +13,7 @@ import pandas as pd
 from .assignment import comparable_id, load_assignment
 from .lesson import QuestionSet
 from .marked import MarkedQuestion
+from .saved import follow_cells, this_notebook, unsaved_cells
 from .verdict import Verdict
 
 PLACEHOLDER_ID = "your id"
@@ -29,7 +32,7 @@ grader: Grader | None = None  # set only in a kernel that `course grade` has sta
 
 
 class Homework(QuestionSet):
-    """Your own `data`, and `answer(name, ...)`, `hint(name)` and `score()`."""
+    """Your own `data`, and `answer(name, ...)`, `hint(name)`, `score()` and `check()`."""
 
     def __init__(self, name: str | Path, student: str) -> None:
         self.student = student
@@ -41,6 +44,9 @@ class Homework(QuestionSet):
         self.data = assignment.data_for(student)
         self._assignment = assignment
         self._verdicts: dict[str, Verdict] = {}
+        self._folder = Path.cwd()
+        self._own_file = [Path(name).resolve()] if str(name).endswith(".py") else []
+        self._opening = follow_cells()
 
     def answer(self, name: str, answer: Any) -> Verdict:
         """Hand in a value, function, figure or text, and get feedback. The last answer counts."""
@@ -70,6 +76,35 @@ class Homework(QuestionSet):
             rows[name] = [verdict.status, points, f"{question.points:g}"]
         rows["automatic total"] = ["", f"{earned:g}", f"{available:g}"]
         return pd.DataFrame.from_dict(rows, orient="index", columns=["status", "points", "out of"])
+
+    def check(self, notebook: str | Path | None = None) -> None:
+        """Run the saved notebook in a fresh kernel, and show the score that the teacher will get.
+
+        Name the file if this kernel's own cannot be found.
+        """
+        if grader is not None:  # this is that run
+            return
+        path = Path(notebook) if notebook else this_notebook(self._folder, self._opening)
+        if path is None:
+            print(
+                "No saved notebook in this folder holds the cells that you ran. Save yours, and\n"
+                "run this again. On Colab, download it first and upload it under Files."
+            )
+            return
+        if not path.is_file():
+            raise ValueError(f"There is no file {path}.")
+        print(f"Running {path.name}, as last saved, in a fresh kernel ...", flush=True)
+        unsaved = unsaved_cells(path)
+        # In a process of its own, since this one is busy with the notebook's event loop.
+        python = [sys.executable, "-P", "-X", "utf8", "-m", "course_utils.commands.check"]
+        done = subprocess.run(
+            [*python, path, *self._own_file], capture_output=True, encoding="utf-8"
+        )
+        print((done.stderr if done.returncode else done.stdout).rstrip())
+        if unsaved:
+            print("\nNOT SAVED: this score leaves out your changes to the cells that begin")
+            print(*(f"  {source.splitlines()[0][:80]}" for source in unsaved), sep="\n")
+            print("Save the notebook, and run this cell again.")
 
     def __repr__(self) -> str:
         if comparable_id(self.student) == PLACEHOLDER_ID:

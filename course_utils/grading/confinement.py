@@ -15,7 +15,7 @@ _ADVICE = """Submissions cannot be confined here: {cause}
 Confinement needs Linux and bubblewrap (sudo apt install bubblewrap). Ubuntu 24.04 also needs an
 AppArmor profile that allows it; on macOS and Windows, use a Linux virtual machine or WSL 2.
 --unconfined runs without it. The notebooks can then do whatever you can do on this computer, which
-is fine for your own notebook and a risk with anyone else's."""
+is a risk with anyone else's. For your own homework, run hw.check() in its last cell instead."""
 
 # Only these parts of the system and of Python's folders are visible, and only for reading.
 _PARTS = ["bin", "sbin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo"]
@@ -47,14 +47,22 @@ class Room:
         if self.confined and not shutil.which("bwrap"):
             raise Unavailable(_ADVICE.format(cause="bubblewrap is not installed."))
         trial = subprocess.run(
-            self.command(self.template, ["-c", "import matplotlib.font_manager"]),
+            self.command(self.template, ["-c", "import course_utils, matplotlib.font_manager"]),
             env=self.environment(self.template),
             capture_output=True,
             text=True,
         )
         if trial.returncode and self.confined:
             raise Unavailable(_ADVICE.format(cause=trial.stderr.strip()))
-        trial.check_returncode()
+        if trial.returncode:
+            raise OSError(f"Python does not start in {self.template}: {trial.stderr.strip()}")
+
+    def furnish(self, scratch: Path, files: dict[str, bytes]) -> None:
+        """Fill a scratch folder. The template's files replace a student's of the same name."""
+        for name, content in files.items():
+            (scratch / "home" / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / "home" / name).write_bytes(content)
+        shutil.copytree(self.template, scratch, dirs_exist_ok=True)
 
     def environment(self, scratch: Path) -> dict[str, str]:
         """None of the teacher's variables, and one thread, since kernels run side by side."""
@@ -66,6 +74,7 @@ class Room:
             **{name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},  # Windows
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
             "PYTHONUSERBASE": site.getuserbase(),
+            "PYTHONHASHSEED": "0",  # a set has the same order in every run
             "PYTHONUTF8": "1",
         }
 

@@ -9,9 +9,9 @@ from ..exercises.marked import MarkedQuestion
 from ..exercises.questions import Question
 from ..exercises.student import PLACEHOLDER_ID
 from ..files import digest
-from .batch import Graded
 from .marks import Marks, MarksFile
 from .spreadsheets import number_text, table_text
+from .submissions import Graded
 
 
 @dataclass(frozen=True)

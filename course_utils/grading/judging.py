@@ -2,19 +2,25 @@
 
 import re
 from base64 import b64decode
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
 from ..exercises.assignment import Assignment, comparable_id
 from ..exercises.marked import MOST_CHARACTERS, FigureQuestion, MarkedQuestion, TextQuestion
 from ..exercises.questions import Question
 from ..exercises.student import PLACEHOLDER_ID
 from .records import Run
+from .uncollected import may_hold_a_figure, own_words
+from .work import PNG, Work
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`points` is None until the teacher has marked a text or a figure."""
+    """`points` is None while it waits for the teacher.
+
+    The status is then "handed in", or "waiting" if it did not reach `hw.answer`. In that case
+    `text` is whatever the student wrote anywhere in the file.
+    """
 
     status: str
     message: str
@@ -24,7 +30,10 @@ class Answer:
 
 @dataclass(frozen=True)
 class Result:
-    """A submission's automatic result. It has no answers if it could not be graded."""
+    """A submission's automatic result. It has no answers if it could not be graded.
+
+    `trouble` says that the fault was the grading computer's. Such a result is never stored.
+    """
 
     problem: str = ""
     homework: str = ""
@@ -32,37 +41,67 @@ class Result:
     answers: dict[str, Answer] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    cell_errors: dict[int, str] = field(default_factory=dict)  # by position among the code cells
+    trouble: bool = False
+
+    @classmethod
+    def from_plain(cls, plain: dict[str, Any]) -> Self:
+        """The inverse of `asdict`, after a trip through JSON."""
+        known = {one.name: plain[one.name] for one in fields(cls) if one.name in plain}
+        known["answers"] = {name: Answer(**answer) for name, answer in plain["answers"].items()}
+        known["cell_errors"] = {int(k): error for k, error in plain.get("cell_errors", {}).items()}
+        return cls(**known)
 
 
 def judge(
-    run: Run, code: list[str], assignments: dict[str, Assignment], seed: int
+    run: Run, work: Work, assignments: dict[str, Assignment], seed: int
 ) -> tuple[Result, dict[str, bytes]]:
-    """The result, and the PNG of each figure that was handed in."""
-    errors = [f"{_cell_name(code, cell)}: {error}" for cell, error in sorted(run.errors.items())]
+    """The result, and the PNG of each figure that the teacher is to mark."""
+    in_order = dict(sorted(run.errors.items()))
+    errors = [f"{_cell_name(work.code, cell)}: {error}" for cell, error in in_order.items()]
+    about: dict[str, Any] = {"student": run.student, "errors": errors, "cell_errors": in_order}
     if run.homework is None:
         cause = errors[0] if errors else "it never calls cu.homework"
-        return Result(f"no homework was opened ({cause})", errors=errors), {}
-    student = run.students[-1]
+        return Result(f"no homework was opened ({cause})", **about), {}
     if run.homework not in assignments:
         problem = f"the homework {run.homework!r} is unknown (give your own with --homework)"
-        return Result(problem, student=student, errors=errors), {}
+        return Result(problem, **about), {}
 
     assignment = assignments[run.homework]
-    data = assignment.data_for(student)
+    data = assignment.data_for(run.student)
     answers, figures = {}, {}
     for question in assignment.questions:
-        record = run.records.get(question.name)
-        if record is None:
-            answers[question.name] = Answer("missing", _why_missing(question.name, run, code), 0)
-            continue
+        name, record = question.name, run.records.get(question.name)
         try:
-            answers[question.name] = _judge_record(question, record, seed, data)
-            if isinstance(question, FigureQuestion) and answers[question.name].points is None:
-                figures[question.name] = _png(record)
+            if record is None:
+                answer = Answer("missing", _why_missing(name, run, work.code), 0)
+            else:
+                answer = _judge_record(question, record, seed, data)
+            if isinstance(question, FigureQuestion) and answer.points is None:
+                figures[name] = _png(record)
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
-            answers[question.name] = Answer("not yet right", "The answer could not be read.", 0)
-    flags = _flags(run, answers)
-    return Result(_problem(run), run.homework, student, answers, errors, flags), figures
+            answer = Answer("not yet right", "The answer could not be read.", 0)
+        if isinstance(question, MarkedQuestion) and answer.points is not None:
+            answer = _unless_in_the_file(answer, question, run, work)
+            if isinstance(question, FigureQuestion) and work.pictures:
+                figures[name] = work.pictures[-1]
+        answers[name] = answer
+    result = Result(
+        _problem(run), run.homework, answers=answers, flags=_flags(run, answers), **about
+    )
+    return result, figures
+
+
+def _unless_in_the_file(zero: Answer, question: MarkedQuestion, run: Run, work: Work) -> Answer:
+    """An essay or a figure earns 0 only if there is no sign of one anywhere."""
+    record = run.records.get(question.name)
+    tried = record or (record is None and _cells_that_answer(question.name, work.code))
+    is_figure = isinstance(question, FigureQuestion)
+    text = "" if is_figure else own_words(work, run.errors)[:MOST_CHARACTERS]
+    if not (tried or text or work.documents or (is_figure and may_hold_a_figure(work))):
+        return zero
+    reason = zero.message or "What reached hw.answer was blank."
+    return Answer("waiting", f"{reason} Your teacher will look for it in your file.", None, text)
 
 
 def _judge_record(question: Question, record: Any, seed: int, data: Any) -> Answer:
@@ -70,12 +109,12 @@ def _judge_record(question: Question, record: Any, seed: int, data: Any) -> Answ
     if isinstance(question, MarkedQuestion) and verdict.status == "handed in":
         text = record["text"][:MOST_CHARACTERS] if isinstance(question, TextQuestion) else ""
         return Answer(verdict.status, "", None, text)
-    return Answer(verdict.status, verdict.message[:1000], verdict.credit * question.points)
+    return Answer(verdict.status, verdict.message[:3000], verdict.credit * question.points)
 
 
 def _png(record: Any) -> bytes:
     png = b64decode(record["png"])
-    if not png.startswith(b"\x89PNG"):
+    if not png.startswith(PNG):
         raise ValueError("not a PNG")
     return png
 
@@ -85,9 +124,13 @@ def _cell_name(code: list[str], cell: int) -> str:
     return f"code cell {cell + 1} ({first_line})"
 
 
-def _why_missing(name: str, run: Run, code: list[str]) -> str:
+def _cells_that_answer(name: str, code: list[str]) -> list[int]:
     call = re.compile(rf"""answer\(\s*(name\s*=\s*)?["']{name}["']""")
-    cells = [cell for cell, source in enumerate(code) if call.search(source)]
+    return [cell for cell, source in enumerate(code) if call.search(source)]
+
+
+def _why_missing(name: str, run: Run, code: list[str]) -> str:
+    cells = _cells_that_answer(name, code)
     for cell in reversed(cells):
         if cell in run.errors:
             return f"Its cell stopped: {run.errors[cell]}."
@@ -107,14 +150,17 @@ def _problem(run: Run) -> str:
 
 def _flags(run: Run, answers: dict[str, Answer]) -> list[str]:
     flags = []
-    if comparable_id(run.students[-1]) == PLACEHOLDER_ID:
+    if comparable_id(run.student) == PLACEHOLDER_ID:
         flags.append("the id was left at its placeholder")
-    if len(set(map(comparable_id, run.students)) - {PLACEHOLDER_ID}) > 1:
-        flags.append("several ids in one notebook; the last counts")
-    if missing := [name for name, answer in answers.items() if answer.status == "missing"]:
-        flags.append(f"missing: {', '.join(missing)}")
+    if run.other_students:
+        flags.append("several ids in one notebook; the one with most answers counts")
+    if run.other_homework:
+        flags.append("several homeworks in one notebook; the one with most answers counts")
+    for status, label in [("missing", "missing"), ("waiting", "to look for in the file")]:
+        if names := [name for name, answer in answers.items() if answer.status == status]:
+            flags.append(f"{label}: {', '.join(names)}")
     if run.errors:
         cell, error = min(run.errors.items())
         more = f" (the first of {len(run.errors)})" if len(run.errors) > 1 else ""
-        flags.append(f"code cell {cell + 1} stopped{more}: {error}")
+        flags.append(f"code cell {cell + 1} failed{more}: {error}")
     return flags

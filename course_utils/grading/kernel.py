@@ -7,12 +7,16 @@ import gc
 import io
 import json
 import os
+import random
 import re
 import sys
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from ipykernel.kernelapp import IPKernelApp
+from IPython.core import debugger
+from IPython.core.error import UsageError
 
 from ..exercises import student
 from .limits import MB, Limits
@@ -20,6 +24,14 @@ from .limits import MB, Limits
 
 class TooMuchOutput(Exception):
     """A cell printed more than the limit."""
+
+
+class NoKeyboard(EOFError):
+    """A cell asked for input."""
+
+
+# What a student's computer may have and the teacher's lacks: a package, a file, a magic, a person.
+_ABSENT = (ImportError, OSError, UsageError, NoKeyboard)
 
 
 class Sink(io.TextIOBase):
@@ -53,6 +65,10 @@ def main(connection_file: str, settings_json: str) -> None:
     app = IPKernelApp.instance(capture_fd_output=False)
     app.initialize(["-f", connection_file, "--HistoryManager.enabled=False"])
     _silence(app.shell, Sink(limits.cell_output))
+    _run_unattended(app.kernel, app.shell)
+    _carry_on_without_what_is_absent(app.shell)
+    _import_from_the_notebooks_folder(app.shell)
+    _fix_unseeded_randomness()
     gc.freeze()
     gc.enable()
     app.start()
@@ -78,11 +94,64 @@ def _set_resource_limits(limits: Limits) -> None:
 
 
 def _silence(shell: Any, sink: Sink) -> None:
-    """Skip the work of showing outputs, and the magics that install packages or open windows."""
+    """Skip the work of showing outputs."""
     sys.stdout = sys.stderr = sink
     shell.events.register("pre_run_cell", sink.start_cell)
     shell.display_formatter.format = lambda *_, **__: ({}, {})
     shell.display_pub.publish = lambda *_, **__: None
     shell.InteractiveTB.structured_traceback = lambda *_, **__: []
-    for magic in ("pip", "uv", "conda", "mamba", "micromamba", "matplotlib"):
+
+
+def _run_unattended(kernel: Any, shell: Any) -> None:
+    """Pass over breakpoints, and the magics that debug, install packages or open windows."""
+    import pdb  # ipykernel has put its own debugger there by now
+
+    def refuse(*_: Any, **__: Any) -> str:
+        raise NoKeyboard("it calls input(), and nobody is there to type")
+
+    kernel.raw_input = kernel.getpass = refuse
+    sys.breakpointhook = pdb.set_trace = debugger.set_trace = lambda *_, **__: None
+    for magic in ("pdb", "debug", "pip", "uv", "conda", "mamba", "micromamba", "matplotlib"):
         shell.register_magic_function(lambda line: None, magic_name=magic)
+
+
+def _carry_on_without_what_is_absent(shell: Any) -> None:
+    """A statement that fails for want of something costs only itself, not the rest of its cell.
+
+    So do the later ones that miss a name, as `drive.mount(...)` does after Colab's import.
+    The cell reports the error that stopped it, or else its first.
+    """
+    run_statements, forgiven = shell.run_ast_nodes, set(_ABSENT)
+
+    async def run_each(nodes: list, name: str, *, interactivity: str, **options: Any) -> bool:
+        result, errors = options["result"], []
+        for node in nodes:
+            shown = interactivity if node is nodes[-1] else "none"
+            if await run_statements([node], name, interactivity=shown, **options):
+                errors.append(result.error_in_exec)
+                if not isinstance(errors[-1], tuple(forgiven)):
+                    return True
+                forgiven.add(NameError)
+        if errors:
+            result.error_in_exec = errors[0]
+        return bool(errors)
+
+    shell.run_ast_nodes = run_each
+
+
+def _import_from_the_notebooks_folder(shell: Any) -> None:
+    """As in Jupyter, after the standard library. IPython may leave it out, as Python has -P."""
+    if "" not in sys.path:
+        installed = [k for k, path in enumerate(sys.path) if path.endswith("-packages")]
+        sys.path.insert(min(installed, default=0), "")
+    # Cells follow each other faster than a file's time changes, so no cache can tell what is new.
+    sys.dont_write_bytecode = True
+    home = os.getcwd()
+    shell.events.register("pre_run_cell", lambda _: sys.path_importer_cache.pop(home, None))
+
+
+def _fix_unseeded_randomness() -> None:
+    """The same notebook gets the same points on every run."""
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ..exercises.student import PLACEHOLDER_ID
 from ..files import write_atomically
-from .batch import Graded
 from .owners import owner_of
 from .spreadsheets import as_typed, read_number, read_table, table_text
+from .submissions import Graded
 
 FORMAT = 1
 _OURS = ["student", "file", "version", "format"]  # every other column is the teacher's

@@ -1,14 +1,12 @@
 """Running one submission's cells in a fresh kernel, within the limits."""
 
-import asyncio
+import errno
 import json
 import logging
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -16,19 +14,19 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
-import nbformat
 import zmq.asyncio
+from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionComplete, DeadKernelError
 
 from .confinement import Room
 from .limits import Limits
-from .records import LONGEST_MESSAGE, Run, read_records
-from .watchdog import Watchdog
+from .records import DIED, LONGEST_MESSAGE, Run, read_records
+from .watchdog import TICK, Trouble, Watchdog, check_the_computer
+from .work import Work
 
 _GRACE = 3  # seconds for a cell to obey an interrupt
+_START_SECONDS = 60
 # Garbage collection and the debugger would add a fifth to a kernel's start.
 _START_KERNEL = f"""
 import gc, sys
@@ -38,6 +36,7 @@ from {__package__}.kernel import main
 main(*sys.argv[1:])
 """
 _QUIET = logging.Logger("kernel", logging.CRITICAL)
+_DISK_FAILED = re.compile(rf"\[Errno ({errno.ENOSPC}|{errno.EDQUOT}|{errno.EIO})\]")
 
 
 class _Stopped(Exception):
@@ -48,22 +47,30 @@ class _Stuck(Exception):
     """A cell ignores the interrupt."""
 
 
-async def run_cells(code: list[str], room: Room, limits: Limits, seed: int) -> Run:
-    """Run every cell. After a cell that cannot be interrupted, start again without it."""
-    run, deadline = Run(), time.monotonic() + limits.total_seconds
-    stuck: set[int] = set()
+async def run_work(work: Work, room: Room, limits: Limits, seed: int) -> Run:
+    """Run every cell. After a cell that cannot be interrupted, start again without it.
+
+    Raises Trouble if the computer, and not the notebook, may be why something failed.
+    """
+    stuck: dict[int, str] = {}
+    seconds_left = limits.total_seconds
     while True:
-        async with _kernel(room, limits, seed, run) as kernel:
+        run = Run(errors=dict(stuck))
+        async with _kernel(work, room, limits, seed, run) as kernel:
+            deadline = kernel.watchdog.seconds + seconds_left
             try:
-                for cell, source in enumerate(code):
+                for cell, source in enumerate(work.code):
                     if cell not in stuck and (error := await kernel.execute(source, deadline)):
                         run.errors[cell] = error
             except _Stuck:
-                stuck.add(cell)
-                run.errors[cell] = _overtime(limits)
+                stuck[cell] = _overtime(limits)
+                seconds_left = deadline - kernel.watchdog.seconds
                 continue
             except _Stopped as reason:
                 run.stopped = run.errors[cell] = str(reason)
+        in_answers = [one.get("error") for one in run.records.values() if isinstance(one, dict)]
+        if _DISK_FAILED.search(str([*run.errors.values(), *in_answers])):
+            raise Trouble(f"the disk of {tempfile.gettempdir()} is full or failing")
         return run
 
 
@@ -86,83 +93,71 @@ class _Manager(AsyncKernelManager):
         return self.argv
 
 
-class _Client(NotebookClient):
-    """Keeps no outputs."""
-
-    async def connect(self, manager: _Manager) -> None:
-        """Wait for the kernel to answer, without nbclient's further wait for silence."""
-        self.kc = channels = manager.client()
-        channels.allow_stdin = False
-        channels.start_channels(hb=False)
-        deadline = time.monotonic() + self.startup_timeout
-        while await manager.is_alive() and time.monotonic() < deadline:
-            channels.kernel_info()
-            with suppress(Empty):
-                await channels.get_iopub_msg(timeout=0.5)
-                return
-        raise RuntimeError("the kernel did not start")
-
-    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> None:
-        if msg["content"].get("execution_state") == "idle":
-            raise CellExecutionComplete
-
-
 @dataclass
 class _Kernel:
-    client: _Client
+    """Only the shell channel is open: outputs are not wanted, and nobody is there to type."""
+
+    client: AsyncKernelClient
     manager: _Manager
     watchdog: Watchdog
     limits: Limits
 
+    async def connect(self) -> None:
+        self.client.start_channels(iopub=False, stdin=False, hb=False, control=False)
+        with suppress(_Stopped):
+            if await self._reply(self.client.kernel_info(), _START_SECONDS, float("inf")):
+                return
+        raise Trouble("the kernel did not start")
+
     async def execute(self, source: str, deadline: float) -> str | None:
         """Run a cell, and say what went wrong in it, if anything did."""
-        reply: dict[str, Any] = {}
-        self.client.on_cell_executed = lambda execute_reply, **_: reply.update(execute_reply)
-        cell = nbformat.from_dict({"cell_type": "code", "source": source, "metadata": {}})
-        task = asyncio.ensure_future(self.client.async_execute_cell(cell, 0))
-        try:
-            if not await self._finishes(task, self.limits.cell_seconds, deadline):
-                await self.manager.interrupt_kernel()
-                if not await self._finishes(task, _GRACE, deadline):
-                    raise _Stuck
-                return _overtime(self.limits)
-        finally:
-            task.cancel()
-            with suppress(asyncio.CancelledError, DeadKernelError):
-                await task
-        return _describe(reply.get("content", {}))
+        source = source.encode(errors="replace").decode()
+        request = self.client.execute(source, allow_stdin=False, stop_on_error=False)
+        if reply := await self._reply(request, self.limits.cell_seconds, deadline):
+            return _describe(reply["content"])
+        self.watchdog.rule_out_trouble()
+        await self.manager.interrupt_kernel()
+        if not await self._reply(request, _GRACE, deadline):
+            raise _Stuck
+        return _overtime(self.limits)
 
-    async def _finishes(self, task: asyncio.Future, seconds: float, deadline: float) -> bool:
-        end = time.monotonic() + seconds
-        while time.monotonic() < end:
-            done, _ = await asyncio.wait([task], timeout=0.1)
-            if not await self.manager.is_alive():
-                raise _Stopped("the kernel died")
+    async def _reply(self, request: str, seconds: float, deadline: float) -> dict[str, Any] | None:
+        """The kernel's reply, or None if it takes longer than `seconds` on the watchdog's clock."""
+        end = self.watchdog.seconds + seconds
+        while self.watchdog.seconds < end:
+            reply = None
+            with suppress(Empty):
+                reply = await self.client.get_shell_msg(timeout=TICK)
             if complaint := self.watchdog.complaint():
                 raise _Stopped(complaint)
-            if time.monotonic() > deadline:
+            if reply and reply["parent_header"].get("msg_id") == request:
+                return reply
+            if not await self.manager.is_alive():
+                self.watchdog.rule_out_trouble()
+                raise _Stopped(DIED)
+            if self.watchdog.seconds > deadline:
+                self.watchdog.rule_out_trouble()
                 raise _Stopped(f"the {self.limits.total_seconds:g} seconds for a notebook ran out")
-            if done:
-                return True
-        return False
+        return None
 
 
 def _describe(reply: dict[str, Any]) -> str | None:
     if reply.get("status") != "error":
         return None
-    if reply.get("ename") == "StdinNotImplementedError":
-        return "it calls input(), and nobody is there to type"
     kind = str(reply.get("ename")).replace("_IncompleteInputError", "SyntaxError")  # Python 3.13
     error = f"{kind}: {reply.get('evalue')}"[:300]
     return re.sub(r"\(\d+\.py, (line \d+)\)", r"(\1)", error)  # a cell's made-up file name
 
 
 @asynccontextmanager
-async def _kernel(room: Room, limits: Limits, seed: int, run: Run) -> AsyncIterator[_Kernel]:
+async def _kernel(
+    work: Work, room: Room, limits: Limits, seed: int, run: Run
+) -> AsyncIterator[_Kernel]:
     """A fresh kernel. When it has ended, what it handed in is added to `run`."""
     with tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
-        shutil.copytree(room.template, scratch, dirs_exist_ok=True)
+        check_the_computer(scratch)
+        room.furnish(scratch, work.files)
         with (scratch / "records").open("w+b") as records:  # opened before it can be swapped
             settings = {"limits": asdict(limits), "seed": seed, "records": records.name}
             manager = _new_manager(scratch)
@@ -175,15 +170,13 @@ async def _kernel(room: Room, limits: Limits, seed: int, run: Run) -> AsyncItera
                 stderr=subprocess.DEVNULL,
             )
             watchdog = Watchdog(manager.provisioner.pid, scratch, limits)  # type: ignore[union-attr]
-            notebook = nbformat.from_dict({"cells": [None], "metadata": {}})
-            client = _Client(notebook, manager, allow_errors=True, record_timing=False, log=_QUIET)
+            kernel = _Kernel(manager.client(context=manager.context), manager, watchdog, limits)
             try:
-                await client.connect(manager)
-                yield _Kernel(client, manager, watchdog, limits)
+                await kernel.connect()
+                yield kernel
+                check_the_computer(scratch)
             finally:
                 watchdog.kill()
-                if client.kc is not None:
-                    client.kc.stop_channels()
                 await manager.shutdown_kernel(now=True)
                 manager.context.destroy(linger=0)
             read_records(records, run)

@@ -1,48 +1,105 @@
-"""The results already computed, kept in the output folder so that a run can resume."""
+"""The results already computed, kept in the output folder so that a run can resume.
+
+A run is KEY.json (the result), KEY.work (what was run) and KEY-QUESTION.png for each figure.
+Format 1 has no "format" field and no KEY.work. Nothing here is ever deleted.
+"""
 
 import json
 import secrets
-from dataclasses import asdict
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 
 from ..files import digest, write_atomically
 from ..locations import PACKAGE
 from .judging import Answer, Result
 from .limits import Limits
+from .work import Work
+
+FORMAT = 2
+# In format 1, a function that printed or warned was taken for a call to the course's package.
+_DOUBTFUL = "This one is for you to write: use NumPy, not course_utils."
+_TO_BE_CHECKED = Answer("waiting", "Your teacher will check this answer again.", None)
 
 
 class Store:
-    """A result is reused while the code, the limits, the homework and the package are the same."""
+    """A result is reused while the work, the limits, the homework and the package are the same."""
 
-    def __init__(self, out: Path, limits: Limits, own_homework: list[Path]) -> None:
+    def __init__(
+        self, out: Path, limits: Limits | None = None, own_homework: Sequence[Path] = ()
+    ) -> None:
         self.folder = out / "runs"
-        seed_file = self.folder / "seed"
-        if not seed_file.exists():
-            write_atomically(seed_file, str(secrets.randbits(63)))
-        self.seed = int(seed_file.read_text())  # draws the inputs that students have not seen
-        sources = [*sorted(PACKAGE.rglob("*.py")), *own_homework]
-        files = [(path.name, digest(path.read_bytes())) for path in sources]
-        self._setting = digest([self.seed, asdict(limits), files])
+        self._limits, self._own_homework = limits or Limits(), own_homework
 
-    def key(self, code: list[str]) -> str:
-        """The name under which the result of this code is kept."""
-        return digest([self._setting, code])[:24]
+    @cached_property
+    def seed(self) -> int:
+        """Draws the inputs that students have not seen."""
+        file = self.folder / "seed"
+        if not file.exists():
+            write_atomically(file, str(secrets.randbits(63)))
+        return int(file.read_text())
+
+    @cached_property
+    def _setting(self) -> str:
+        sources = [*sorted(PACKAGE.rglob("*.py")), *self._own_homework]
+        files = [(path.name, digest(path.read_bytes())) for path in sources]
+        return digest([self.seed, asdict(self._limits), files])
+
+    def key(self, work: Work) -> str:
+        """The name under which the result of this work is kept."""
+        content = list(map(digest, [*work.pictures, *work.files.values()]))
+        names = [list(work.files), work.documents]
+        return digest([self._setting, work.code, work.prose, names, content])[:24]
 
     def figure(self, key: str, question: str) -> Path:
         """Where a figure is kept."""
         return self.folder / f"{key}-{question}.png"
 
     def load(self, key: str) -> Result | None:
-        """The stored result, or None if the code has to be run."""
-        try:
-            stored = json.loads((self.folder / f"{key}.json").read_bytes())
-        except (FileNotFoundError, ValueError):
+        """The stored result, in any format, or None if there is none."""
+        stored = _read(self.folder / f"{key}.json")
+        if stored is None:
             return None
-        answers = {name: Answer(**answer) for name, answer in stored["answers"].items()}
-        return Result(**{**stored, "answers": answers})
+        result = Result.from_plain(stored)
+        if "format" in stored:
+            return result
+        doubtful = [name for name, one in result.answers.items() if one.message == _DOUBTFUL]
+        flags = [f"{name} needs the notebook graded again, or your mark" for name in doubtful]
+        answers = result.answers | dict.fromkeys(doubtful, _TO_BE_CHECKED)
+        return replace(result, answers=answers, flags=result.flags + flags)
 
-    def save(self, key: str, result: Result, figures: dict[str, bytes]) -> None:
-        """The figures go first, so a stored result is always complete."""
+    def work(self, key: str) -> Work | None:
+        """What was run, or None if it was not kept."""
+        stored = _read(self.folder / f"{key}.work")
+        if stored is None:
+            return None
+        stored["files"] = {name: b64decode(content) for name, content in stored["files"].items()}
+        stored["pictures"] = list(map(b64decode, stored["pictures"]))
+        return Work(**stored)
+
+    def released(self) -> dict[str, Result]:
+        """The results in format 1, by key, the oldest first."""
+        found = {}
+        for path in sorted(self.folder.glob("*.json"), key=lambda path: path.stat().st_mtime):
+            stored = _read(path) or {}
+            if "answers" in stored and "format" not in stored and (result := self.load(path.stem)):
+                found[path.stem] = result
+        return found
+
+    def save(self, key: str, work: Work, result: Result, figures: dict[str, bytes]) -> None:
+        """The result goes last, so a stored run is always complete."""
         for question, png in figures.items():
             write_atomically(self.figure(key, question), png)
-        write_atomically(self.folder / f"{key}.json", json.dumps(asdict(result)))
+        text = json.dumps(asdict(work), default=lambda content: b64encode(content).decode())
+        write_atomically(self.folder / f"{key}.work", text)
+        text = json.dumps({"format": FORMAT, **asdict(result)})
+        write_atomically(self.folder / f"{key}.json", text)
+
+
+def _read(path: Path) -> dict | None:
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None

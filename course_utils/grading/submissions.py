@@ -1,6 +1,5 @@
 """Finding the submissions in a folder, a zip or one file. A zip is read, never unpacked."""
 
-import json
 import unicodedata
 import zipfile
 from collections import Counter
@@ -12,17 +11,16 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from ..files import digest
+from .judging import Result
 from .limits import MB
 from .owners import Owner, owner_of
+from .work import Unreadable, Work, read_work
 
 MOST_FILES = 10_000
 LARGEST_FILE = 50 * MB
 LARGEST_CLASS = 10_240 * MB
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-
-
-class Unreadable(Exception):
-    """A file that holds no notebook. The message says what it is instead."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,7 @@ class Submission:
     def owner(self) -> Owner | None:
         return owner_of(self.file)
 
-    def code(self) -> list[str]:
-        """The code cells. Outputs and metadata count for nothing, so they are not read."""
+    def work(self) -> Work:
         if self.size > LARGEST_FILE:
             raise Unreadable(f"the file is larger than {LARGEST_FILE // MB} MB")
         try:
@@ -46,15 +43,24 @@ class Submission:
                 content = stream.read(LARGEST_FILE)
         except Exception as error:  # zipfile alone has half a dozen kinds
             raise Unreadable(f"the file cannot be read ({error})") from error
-        if not content.strip():
-            raise Unreadable("the file is empty")
+        return read_work(content)
+
+    def version(self) -> str:
         try:
-            cells = json.loads(content)["cells"]
-            return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
-            if b'"cells"' in content[:2000]:
-                raise Unreadable("the notebook is cut short or damaged") from error
-            raise Unreadable("the file is not a notebook") from error
+            return f"v{digest(self.work().code)[:10]}"  # a spreadsheet must not see a number
+        except Unreadable:
+            return "unreadable"
+
+
+@dataclass(frozen=True)
+class Graded:
+    """`key` finds the figures in the store; `version` changes whenever the code does."""
+
+    submission: Submission
+    result: Result
+    key: str = ""
+    version: str = ""
+    reused: bool = False
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The guards, tried on files and a loopback listener that the tests set up themselves."""
 
-import asyncio
 import socket
 import subprocess
 import sys
@@ -11,14 +10,11 @@ import psutil
 import pytest
 
 from course_utils.grading import confinement, submissions
-from course_utils.grading.confinement import Room
-from course_utils.grading.limits import MB, Limits
-from course_utils.grading.running import run_cells
+from course_utils.grading.limits import MB
 from tests.cases import ROOT
 from tests.grading.classes import (
     FULL,
     as_bytes,
-    can_confine,
     course,
     grade,
     grades,
@@ -27,13 +23,9 @@ from tests.grading.classes import (
     running_options,
     write_class,
 )
+from tests.grading.kernels import run
 
-
-def run(code, folder, *, confined, private=(), **limits):
-    folder.mkdir()
-    room = Room(folder, confined, private)
-    room.prepare([])
-    return asyncio.run(run_cells(code, room, Limits(**limits), seed=0))
+pytestmark = pytest.mark.slow
 
 
 def test_a_confined_kernel_reaches_nothing_that_an_unconfined_one_does(tmp_path):
@@ -48,11 +40,11 @@ def test_a_confined_kernel_reaches_nothing_that_an_unconfined_one_does(tmp_path)
             f"import socket; socket.create_connection({listener.getsockname()}).close()",
             f"import psutil; assert psutil.Process({me.pid}).cmdline() == {me.cmdline()}",
         ]
-        assert run(attempts, tmp_path / "free", confined=False).errors == {}
-        assert set(run(attempts, tmp_path / "confined", confined=True).errors) == {0, 1, 2, 3, 4}
+        assert run(attempts, confined=False).errors == {}
+        assert set(run(attempts, confined=True).errors) == {0, 1, 2, 3, 4}
 
 
-def test_only_the_scratch_folder_is_writable_and_no_variable_is_passed_on(tmp_path, monkeypatch):
+def test_only_the_scratch_folder_is_writable_and_no_variable_is_passed_on(monkeypatch):
     need_confinement()
     monkeypatch.setenv("TEACHERS_TOKEN", "abc")
     code = [
@@ -60,7 +52,7 @@ def test_only_the_scratch_folder_is_writable_and_no_variable_is_passed_on(tmp_pa
         "assert not any(os.access(p, os.W_OK) for p in ['/', '/dev', sys.executable, cu.__file__])",
         "assert 'TEACHERS_TOKEN' not in os.environ",
     ]
-    assert run(code, tmp_path / "room", confined=True).errors == {}
+    assert run(code, confined=True).errors == {}
 
 
 def test_a_private_folder_inside_a_visible_one_is_hidden(tmp_path, monkeypatch):
@@ -70,7 +62,7 @@ def test_a_private_folder_inside_a_visible_one_is_hidden(tmp_path, monkeypatch):
     files = [tmp_path / "lib" / name for name in ("module.py", "class/other.ipynb", "class.zip")]
     code = [f"assert open({str(file)!r}).read() == 'x'" for file in files]
     private = (tmp_path / "lib/class", tmp_path / "lib/class.zip")
-    assert set(run(code, tmp_path / "room", confined=True, private=private).errors) == {1, 2}
+    assert set(run(code, confined=True, private=private).errors) == {1, 2}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses fork")
@@ -82,9 +74,9 @@ def test_a_private_folder_inside_a_visible_one_is_hidden(tmp_path, monkeypatch):
         ("time.sleep(600)", {"total_seconds": 10}, "10 seconds for a notebook"),
     ],
 )
-def test_a_limit_stops_the_notebook(tmp_path, code, limits, reason):
+def test_a_limit_stops_the_notebook(code, limits, reason):
     cells = [f"import os, time\n{code}\ntime.sleep(30)", "1 / 0"]
-    stopped = run(cells, tmp_path / "room", confined=can_confine(), **limits)
+    stopped = run(cells, **limits)
     assert reason in stopped.stopped and list(stopped.errors) == [0]
 
 
@@ -99,7 +91,11 @@ def test_forged_records_cost_only_their_own_answers(tmp_path):
     write_class(tmp_path / "in", {"a.ipynb": notebook(description="\n".join(forged))})
     grade(tmp_path / "in", tmp_path / "out")
     row = grades(tmp_path / "out")["a.ipynb"]
-    assert [row[name] for name in ("mean", "standardise", "scatter", "description")] == list("1000")
+    assert [row[name] for name in ("mean", "standardise", "scatter", "description")] == [
+        *"10",
+        "pending",
+        "pending",
+    ]
 
 
 def test_without_bubblewrap_nothing_runs_unless_asked(tmp_path, monkeypatch):
