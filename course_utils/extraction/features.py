@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_count, check_new_rows, check_numbers
-from ..linear.fit import PrintsAsTable
+from ..core import PrintsAsTable, check_count, check_new_rows, check_numbers
 from ..linear.problem import centre, column_scales
 
 

@@ -1,12 +1,12 @@
-"""The lasso by coordinate descent, with every update kept so that it can be replayed."""
+"""Coordinate descent: update by update for replaying, and all at once for speed."""
 
 import numpy as np
 
-from ..arrays import Data
+from ..arrays import Data, Floats
 from ..core import check_count, check_penalties, check_range
-from .conditions import TOLERANCE, violation
 from .orthonormal import soft_threshold
 from .path import Path
+from .penalised import TOLERANCE, kkt_violation
 from .problem import Problem
 
 MOST_UPDATES = 100_000
@@ -34,7 +34,7 @@ def coordinate_descent(
     lam = float(check_penalties(check_range("lam", lam))[0])
     most = min(MOST_UPDATES, MOST_COEFFICIENTS // problem.p) // problem.p
     count = most if sweeps is None else check_count("sweeps", sweeps, 0, most)
-    Z, residual, b = problem.Z, problem.y.copy(), np.zeros(problem.p)
+    Z, residual, b = problem.reduced.Z, problem.reduced.y.copy(), np.zeros(problem.p)
     squares, tolerance = np.sum(Z**2, axis=0), TOLERANCE * np.abs(problem.inner).max()
 
     history = [b.copy()]
@@ -45,7 +45,7 @@ def coordinate_descent(
                 b[j] = soft_threshold(z @ residual, lam / 2) / squares[j]
                 residual -= z * b[j]
             history.append(b.copy())
-        if sweeps is None and violation(residual @ Z, b, lam / 2) <= tolerance:
+        if sweeps is None and kkt_violation(residual @ Z, b, lam / 2) <= tolerance:
             break
     else:
         if sweeps is None:
@@ -53,5 +53,40 @@ def coordinate_descent(
                 f"Coordinate descent has not converged in {most} sweeps, the most that it can "
                 "record. Use lasso_path for the solution, or give sweeps to see the first few."
             )
-    df = np.count_nonzero(history, axis=1).astype(float)
-    return DescentPath("coordinate descent", problem, np.array(history), df)
+    return DescentPath("coordinate descent", problem, np.array(history))
+
+
+def simultaneous_descent(problem: Problem, lams: Floats, l2_ratio: float) -> Floats | None:
+    """Make the coordinate update of every coefficient at every penalty in one matrix product.
+
+    This is Jacobi's method, with momentum. It needs some twenty sweeps if the columns are nearly
+    uncorrelated. If they are not, the result is None.
+    """
+    data, norms = problem.reduced, problem.norms
+    if problem.n < 4 * problem.p or not norms.all():
+        return None
+    correlations = data.gram / norms / norms[:, None]
+    np.fill_diagonal(correlations, 0)
+    momentum = float(np.vdot(correlations, correlations)) / problem.p  # best for random columns
+    if momentum > 0.25:
+        return None
+
+    # For columns of length 1, the update is b = soft_threshold(z'r, l1) / (1 + l2).
+    l1 = np.outer(lams * (1 - l2_ratio) / 2, 1 / norms)
+    keep = 1 / (1 + np.outer(lams * l2_ratio, 1 / norms**2))
+    unit = np.linalg.norm(data.y) or 1.0
+    terms = correlations, np.tile(data.inner / norms / unit, (len(lams), 1)), l1 / unit, keep
+    b, change, limit = np.zeros(l1.shape), np.zeros(l1.shape), 10.0
+    noise = max(abs(data.y[-1]) / unit, 1e-6)  # what least squares leaves of y
+    for precision, tolerance in [(np.float32, 1e-6), (np.float64, 1e-8 * noise)]:
+        C, inner, high, kept, b, change = (a.astype(precision) for a in (*terms, b, change))
+        low, largest = -high, np.inf
+        while largest > tolerance:
+            pull = inner - b @ C + momentum * change
+            pull -= np.minimum(np.maximum(pull, low), high)
+            pull *= kept
+            b, change = pull, np.subtract(pull, b, out=b)
+            largest, limit = max(change.max(), -change.min()), 0.65 * limit
+            if largest > limit:  # too slow to be worth it
+                return None
+    return b * (unit / norms)

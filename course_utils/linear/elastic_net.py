@@ -1,96 +1,279 @@
 """The elastic net, which mixes the penalties of ridge and the lasso."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 
-from ..arrays import Data, Floats
-from ..core import check_penalties, check_range
-from .conditions import warn_if_inexact
-from .fit import Fit
-from .knots import find_knots
+from ..arrays import EPSILON, Data, Floats, Indices, Mask
+from ..core import check_penalties, check_range, number, path_function
+from ..progress import progress
+from .descent import simultaneous_descent
+from .lasso import lasso_path
+from .path import Fit
+from .penalised import TOLERANCE, PenalisedPath, penalty_grid, warn_if_inexact
 from .problem import Problem
-from .reduced import Reduced, reduce_rows
-from .sign_search import SignSearch, ridged_cholesky
-from .sparse import SparsePath, penalty_grid
+from .svd import thin_svd
 from .threads import one_thread
 
 
+@path_function(takes=["lams"], refits=True)
 @one_thread()
 def elastic_net_path(
-    X: Data, y: Data, l2_ratio: float = 0.5, lams: Data = None, standardize: bool = True
+    X: Data, y: Data, l2_ratio: float | None = None, lams: Data = None, standardize: bool = True
 ) -> "ElasticNetPath":
     """Minimise RSS + lam * sum(l2_ratio * b^2 + (1 - l2_ratio) * |b|) for each lam.
 
-    l2_ratio = 0 is the lasso and 1 is ridge. With lams=None, 100 penalties fall from the least
-    that keeps every coefficient at zero. `df` is that of ridge on the variables in use. Each fit
-    solves its optimality conditions as linear equations, so there is no tolerance to choose.
+    l2_ratio = 0 is the lasso and 1 is ridge. What lies between depends on the units of y, so the
+    default is 1 / (1 + sd(y)): the mix that 0.5 gives for a standardised y, in any units. The
+    path and its fits report it as `.l2_ratio`. With lams=None, 100 penalties fall from the least
+    that keeps every coefficient at zero.
 
-    df jumps when a variable enters. So `.at(df=...)` is a budget: it gives the fit with that df or,
-    if the path jumps over it, the last fit before the jump.
+    With l1 = lam * (1 - l2_ratio) / 2 and l2 = lam * l2_ratio, the optimality (KKT) conditions say
+    that the pulls c = Z'(y - Z b) equal l2 * b + l1 * sign(b) where b is not 0, and lie within
+    +-l1 elsewhere. Given the signs, these are linear equations. So this active-set method searches
+    for the signs, and there is no tolerance to choose.
 
-    >>> elastic_net_path([[-1], [1]], [-3, 3], lams=[24, 4]).coef.round(3).tolist()
+    `df` is that of ridge on the variables in use, and jumps when one enters. `.at(df=...)` gives
+    the fit with that df or, if the path jumps over it, the last fit before the jump.
+
+    >>> elastic_net_path([[-1], [1]], [-3, 3], l2_ratio=0.5, lams=[24, 4]).coef.round(3).tolist()
     [[0.0], [1.25]]
     """
-    l2_ratio = check_range("l2_ratio", l2_ratio, 0, 1)
     problem = Problem.prepare(X, y, standardize=standardize)
+    l2_ratio = _even_mix(problem) if l2_ratio is None else check_range("l2_ratio", l2_ratio, 0, 1)
     lams = _default_lams(problem, l2_ratio) if lams is None else check_penalties(lams)
-    return _path(problem, reduce_rows(problem), l2_ratio, lams)
+    if l2_ratio == 0:
+        beta = lasso_path(problem, None, lams).beta
+        return ElasticNetPath("elastic net", problem, beta, lams, l2_ratio=0.0)
+
+    kkt, solved = KKTConditions(problem), WarmStarts(problem, l2_ratio)
+    for lam in progress(solved.small_steps_through(lams), "Solving the elastic net"):
+        l1, l2 = lam * (1 - l2_ratio) / 2, lam * l2_ratio
+
+        # 1. Guess b and its signs (+1, -1 or 0) from the solutions at the last two penalties.
+        b, signs = solved.guess(lam, l1 + kkt.noise)
+        while True:
+            # 2. Solve the equations that these signs give.
+            goal = kkt.solve(signs, l1, l2)
+
+            # 3. If the solution contradicts a sign, go toward it only until the first coefficient
+            #    reaches zero. That variable leaves.
+            if l1 > 0 and np.count_nonzero(signs * goal < 0):
+                b, leaving = _as_far_as_first_zero(b, goal, signs)
+                signs[leaving] = 0
+                continue
+
+            # 4. Otherwise any variable at zero whose pull exceeds l1 enters. If none does, all the
+            #    conditions hold. The criterion falls at every turn, so this must come.
+            b, c = goal, kkt.pulls(goal)
+            entering = kkt.violated(b, c, signs, l1, l2)
+            if not np.count_nonzero(entering):
+                break
+            signs[entering] = np.sign(c[entering])
+        solved.add(lam, b, c)
+
+    beta = solved.at(lams)
+    warn_if_inexact(problem, beta, lams, l2_ratio)
+    return ElasticNetPath("elastic net", problem, beta, lams, l2_ratio=l2_ratio)
+
+
+def _as_far_as_first_zero(b: Floats, goal: Floats, signs: Floats) -> tuple[Floats, Indices]:
+    """The point on the way from b to goal where a coefficient first reaches zero, and which do."""
+    crossing = (signs * goal < 0).nonzero()[0]
+    shares = b[crossing] / (b[crossing] - goal[crossing])
+    b = signs * np.maximum(signs * (b + shares.min() * (goal - b)), 0)
+    first = crossing[shares == shares.min()]
+    b[first] = 0
+    return b, first
+
+
+class WarmStarts:
+    """The solutions found so far, and what they suggest for the next, smaller penalty."""
+
+    def __init__(self, problem: Problem, l2_ratio: float) -> None:
+        self._varying, self._is_ridge = problem.norms > 0, l2_ratio == 1
+        self._lam = 0.0 if self._is_ridge else 2 * np.abs(problem.inner).max() / (1 - l2_ratio)
+        self._b: Floats = np.zeros(problem.p)
+        self._c = problem.inner
+        self._b_slope = self._c_slope = self._zeros = self._b
+        self._solutions: dict[float, Floats] = {}
+
+    def small_steps_through(self, lams: Floats) -> list[float]:
+        """The penalties below lam_max, with more put in so that none is under half the last."""
+        steps = [np.inf if self._is_ridge else self._lam]
+        for lam in lams.tolist():
+            while not self._is_ridge and steps[-1] / 2 > max(lam, 1e-30 * steps[0]) and lam > 0:
+                steps.append(steps[-1] / 2)
+            if lam < steps[-1]:
+                steps.append(lam)
+        return steps[1:]
+
+    def guess(self, lam: float, bound: Floats) -> tuple[Floats, Floats]:
+        """b, carried on in a straight line; and its signs, with those of pulls beyond `bound`."""
+        if lam == 0 or self._is_ridge:  # the penalty has no corner, so every variable is in use
+            return self._b, 1.0 * self._varying
+        fall = self._lam - lam
+        b, c = self._b + fall * self._b_slope, self._c + fall * self._c_slope
+        b = np.where(self._b * b > 0, b, 0.0)
+        entering = (self._b == 0) & (np.abs(c) > bound)
+        return b, np.sign(b + entering * c)
+
+    def add(self, lam: float, b: Floats, c: Floats) -> None:
+        """Record the solution at lam, and its pulls."""
+        if not self._is_ridge:
+            fall = self._lam - lam
+            self._b_slope, self._c_slope = (b - self._b) / fall, (c - self._c) / fall
+        self._lam, self._b, self._c = lam, b, c
+        self._solutions[lam] = b
+
+    def at(self, lams: Floats) -> Floats:
+        """The solutions at these penalties. From lam_max upward they are zero."""
+        return np.array([self._solutions.get(lam, self._zeros) for lam in lams.tolist()])
+
+
+class KKTConditions:
+    """The linear algebra of the optimality conditions, and its guards against rounding."""
+
+    def __init__(self, problem: Problem) -> None:
+        data = problem.reduced
+        self._columns, self._y, self._inner = np.ascontiguousarray(data.Z.T), data.y, data.inner
+        self._gram = data.gram if data.p <= len(data.Z) else None
+        self._error = problem.rounding_error
+        self.noise = 1e-13 * np.linalg.norm(data.y) * problem.norms  # in each pull
+        self._tolerance = TOLERANCE * np.abs(data.inner).max() + self.noise
+        self._tried: set[tuple[float, bytes]] = set()
+
+    def solve(self, signs: Floats, l1: float, l2: float) -> Floats:
+        """With M for the columns that have a sign, solve (M'M + l2 I) b = M'y - l1 * signs."""
+        used, b = signs.nonzero()[0], np.zeros(len(signs))
+        if len(used):
+            push = l1 * signs[used]
+            found = self._by_cholesky(used, push, l2)
+            b[used] = self._by_svd(used, push, l2) if found is None else found
+        return b
+
+    def pulls(self, b: Floats) -> Floats:
+        """c = Z'(y - Z b)."""
+        if self._gram is not None:
+            return self._inner - self._gram.dot(b)
+        used = (b != 0).nonzero()[0]
+        return self._columns.dot(self._y - b[used].dot(self._columns[used]))
+
+    def violated(self, b: Floats, c: Floats, signs: Floats, l1: float, l2: float) -> Mask:
+        """The variables without a sign whose pull exceeds l1 by more than rounding."""
+        excess = np.abs(c - l2 * b) - l1
+        entering = (excess > self.noise) & (signs == 0)
+        if np.count_nonzero(entering):
+            attempt = l1, signs.astype(np.int8).tobytes()
+            if attempt not in self._tried:  # only rounding can bring the same signs back
+                self._tried.add(attempt)
+                return entering
+        if l1 > 0 and np.count_nonzero(excess > self._tolerance):
+            raise ValueError(
+                f"Rounding prevents an accurate elastic net fit at lam = {2 * l1 + l2:.3g}. Use "
+                "larger lams or standardize=True, or drop columns that nearly copy others."
+            )
+        return np.zeros(len(b), dtype=bool)
+
+    def _by_cholesky(self, used: Indices, push: Floats, l2: float) -> Floats | None:
+        """None if the equations are nearly singular."""
+        if self._gram is not None:
+            L = _ridged_cholesky(self._gram.take(used, 0).take(used, 1), l2)
+        elif len(rows := self._columns[used]) < len(self._y):
+            L = _ridged_cholesky(rows.dot(rows.T), l2)
+        else:  # the residual has fewer entries than b, so solve for that
+            if l2 == 0 or (L := _ridged_cholesky(rows.T.dot(rows), l2)) is None:
+                return None
+            residual = dpotrs(L, l2 * self._y + push.dot(rows), lower=True)[0]
+            return (rows.dot(residual) - push) / l2
+        return None if L is None else dpotrs(L, self._inner[used] - push, lower=True)[0]
+
+    def _by_svd(self, used: Indices, push: Floats, l2: float) -> Floats:
+        # thin_svd takes centred columns, whose rank is below their length: hence the extra row.
+        M = np.vstack([self._columns[used].T, np.zeros(len(used))])
+        U, d, V = thin_svd(M, offset=self._error[used] / EPSILON / np.sqrt(len(M)))
+        b = V @ ((d * (self._y @ U[:-1]) - push @ V) / (d**2 + l2))
+        unseen = push - V @ (push @ V)  # where M is blind, only the penalty decides
+        return b - unseen / l2 if np.abs(unseen).max() > 1e-6 * abs(push[0]) else b
+
+
+def _ridged_cholesky(S: Floats, l2: float) -> Floats | None:
+    """The factor L of S + l2 I = LL', or None if that is nearly singular. S is overwritten."""
+    S = np.ascontiguousarray(S)
+    S.ravel()[:: len(S) + 1] = diagonal = S.diagonal() + l2
+    L, failed = dpotrf(S.T, lower=True, overwrite_a=True)
+    return None if failed or np.count_nonzero(L.diagonal() ** 2 < 1e-6 * diagonal) else L
+
+
+def _even_mix(problem: Problem) -> float:
+    """The l2_ratio at which a coefficient as large as sd(y) pays the same for b^2 as for |b|."""
+    return 1 / (1 + (float(problem.y.std()) or 1.0))
 
 
 def _default_lams(problem: Problem, l2_ratio: float) -> Floats:
     """The lasso part is measured against Z'y and the ridge part against Z'Z. Both must fade."""
-    pull = 2 * np.abs(problem.inner).max()
-    squares = problem.n * np.mean((problem.x_sd / problem.scale) ** 2)
+    pull, squares = 2 * np.abs(problem.inner).max(), np.mean(problem.norms**2)
     if pull == 0:
         return np.zeros(1)
     typical = 1 / max((1 - l2_ratio) / pull, l2_ratio / (10 * squares))
     lam_max = pull / (1 - l2_ratio) if l2_ratio < 1 else 1e3 * squares * problem.p
-    return penalty_grid(problem, lam_max, typical)
+    fit_at = partial(elastic_net_path, problem, None, l2_ratio)
+    return penalty_grid(problem, fit_at, lam_max, typical)
 
 
-def _path(problem: Problem, data: Reduced, l2_ratio: float, lams: Floats) -> "ElasticNetPath":
-    beta = _coefficients(data, l2_ratio, lams)
-    warn_if_inexact(data, beta, lams, l2_ratio)
-    steps = zip(beta != 0, lams * l2_ratio, strict=True)
-    df = np.array([_ridge_df(data.A[:, used], l2) for used, l2 in steps])
-    return ElasticNetPath("elastic net", problem, beta, df, lam=lams, data=data, l2_ratio=l2_ratio)
-
-
-def _coefficients(data: Reduced, l2_ratio: float, lams: Floats) -> Floats:
-    if l2_ratio == 0:
-        return find_knots(data, lams[-1]).at(lams)
-    return SignSearch(data, l2_ratio).along(lams)
-
-
-def _ridge_df(A: Floats, l2: float) -> float:
-    """The sum of d^2 / (d^2 + l2) over the singular values d of A."""
-    if A.size == 0:
+def _ridge_df(M: Floats, l2: float) -> float:
+    """The sum of d^2 / (d^2 + l2) over the singular values d of M."""
+    if M.size == 0:
         return 0.0
-    L = ridged_cholesky(A.T @ A if A.shape[1] <= len(A) else A @ A.T, l2)
+    L = _ridged_cholesky(M.T @ M if M.shape[1] <= len(M) else M @ M.T, l2)
     if L is not None:
         return len(L) - l2 * float(np.sum(dtrtri(L, lower=True)[0] ** 2))
-    squares = np.linalg.svd(A, compute_uv=False) ** 2
+    squares = np.linalg.svd(M, compute_uv=False) ** 2
     squares = squares[squares > 1e-26 * squares[0]]
     return float(np.sum(squares / (squares + l2)))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ElasticNetPath(SparsePath):
+class ElasticNetPath(PenalisedPath):
     """A Path that also has its `l2_ratio` and the shrinkage factors `s`."""
 
     l2_ratio: float
 
     against = "lam"
 
+    @property
+    def selects(self) -> bool:
+        """Whether the penalty has a lasso part."""
+        return self.l2_ratio < 1
+
+    @cached_property
     @one_thread()
+    def df(self) -> Floats:
+        """The degrees of freedom of ridge on the variables in use, at each step."""
+        return np.array([self._df(step) for step in range(len(self))])
+
+    def __getitem__(self, step: int) -> Fit:
+        return self._fit(step, self._df(step), self.l2_ratio)
+
     def with_lams(self, lams: Data) -> "ElasticNetPath":
         """The elastic net on the same data at other penalties."""
-        return _path(self.problem, self.data, self.l2_ratio, check_penalties(lams))
+        return elastic_net_path(self.problem, None, self.l2_ratio, check_penalties(lams))
 
-    def _solve(self, data: Reduced, lams: Floats) -> Floats:
-        return _coefficients(data, self.l2_ratio, lams)
+    def with_penalties_of(self, whole: Any) -> "ElasticNetPath":
+        """As for any path; and the mix is that of `whole`, not one adapted to this fold's y."""
+        lams = whole.lam * self.problem.n / whole.problem.n
+        return elastic_net_path(self.problem, None, whole.l2_ratio, lams)
+
+    def _df(self, step: int) -> float:
+        in_use = self.problem.reduced.Z[:, self.beta[step] != 0]
+        return _ridge_df(in_use, self.lam[step] * self.l2_ratio)
+
+    def _refit(self, fold: Problem, lams: Floats) -> Floats:
+        beta = simultaneous_descent(fold, lams, self.l2_ratio)
+        return elastic_net_path(fold, None, self.l2_ratio, lams).beta if beta is None else beta
 
     def _at_df(self, df: float) -> Fit:
         grid = self.with_lams(np.union1d(_default_lams(self.problem, self.l2_ratio), 0))
@@ -110,3 +293,6 @@ class ElasticNetPath(SparsePath):
             else:
                 beyond = middle
         return self.at(lam=within)
+
+    def _heading(self) -> str:
+        return f"{super()._heading()}, l2_ratio = {number(self.l2_ratio)}"

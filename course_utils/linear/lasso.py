@@ -1,105 +1,305 @@
-"""The lasso, solved exactly along its whole path."""
+"""The lasso, solved exactly along its whole path by least angle regression (LARS)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats
-from ..core import check_penalties
-from .conditions import warn_if_inexact
-from .fit import Fit
-from .knots import Knots, find_knots
+from ..arrays import Data, Floats, Indices
+from ..core import check_penalties, check_range, path_function
+from ..progress import progress
+from .descent import simultaneous_descent
+from .path import Fit
+from .penalised import PenalisedPath, penalty_grid, warn_if_inexact
 from .problem import Problem
-from .reduced import Reduced, reduce_rows
-from .sparse import SparsePath, penalty_grid
+from .qr import ActiveSet
 from .threads import one_thread
 
 MOST_WORK = 1e10  # min(n, p)^2 * p, to which the time for a whole path is proportional
 
 
+@path_function(takes=["lams"], refits=True)
 @one_thread()
 def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) -> "LassoPath":
-    """Minimise RSS + lam * sum(|b|) for each lam, from the largest to the smallest.
+    """Minimise RSS + lam * sum(|b|) for each lam, by least angle regression (LARS).
 
-    The coefficients are straight lines in lam between the knots, where a variable enters or leaves.
-    `knots.find_knots` follows them down from lam_max, and the fits are read off in between. With
-    lams=None the steps are the knots themselves. `df` counts the non-zero coefficients.
+    The optimality (KKT) conditions say that the pulls c = Z'(y - Z b) equal sign(b) * lam / 2 for
+    the active variables, and lie within +-lam / 2 for the rest. So as lam falls, b and c move in
+    straight lines, which bend only at the knots where a variable enters or leaves. With lams=None
+    the steps of the path are these knots. `df` counts the non-zero coefficients.
 
-    The optimality conditions hold to 1e-8 of lam_max, or a warning says where they do not. Where
-    the minimum is not unique, the columns in use are independent: of copies, the first is taken. A
-    column counts as dependent if others reproduce it to nine digits, or to all that X stores.
+    The conditions hold to 1e-8 of lam_max, or a warning says where they do not. Where the minimum
+    is not unique, the columns in use are independent: of copies, the first is taken. A column
+    counts as dependent if others reproduce it to nine digits, or to all that X stores.
 
     >>> path = lasso_path([[-1], [1]], [-3, 3])
     >>> path.lam.round(3).tolist(), path.at(lam=4).coef.round(3).tolist()
     ([12.0, 0.0], [2.0])
     """
     problem = Problem.prepare(X, y, standardize=standardize)
-    if lams is None:
-        _require_feasible(problem)
-    else:
-        lams = check_penalties(lams)
+    lams = _check_lams(lams, problem)
+    lowest = 0.0 if lams is None else lams[-1]
+    Z, y = problem.reduced.Z, problem.reduced.y  # the same RSS from at most p + 1 rows
 
-    data = reduce_rows(problem)  # the same RSS from at most p + 1 rows
-    knots = find_knots(data, lowest=0.0 if lams is None else lams[-1])
-    return _read_off(problem, data, knots, knots.lam if lams is None else lams)
+    # Start with no active variable, at lam_max: twice the strongest pull.
+    active, b, c = SignedActiveSet(problem), np.zeros(problem.p), y @ Z
+    lam = 2 * active.strongest(c)
+    knots = Knots(lam, active.b_noise)
+
+    for _ in progress(_steps_allowed(problem), "Following the lasso path"):
+        if knots.last <= lowest:
+            break
+
+        # 1. If nothing happened on the way, lam = 0 would bring least squares on the active set.
+        A = active.members
+        b_now, b_end, c_end = b[A], active.least_squares(), active.residual.dot(Z)
+
+        # 2. Find the first event on the way: a pull meets +-lam / 2, or a coefficient reaches 0.
+        j, share = active.first_event(lam, b_now, b_end, c, c_end)
+
+        # 3. Go that share of the way.
+        b[A] = b_now + share * (b_end - b_now)
+        c += share * (c_end - c)
+        lam *= 1 - share
+
+        # 4. There variable j leaves, or enters with the sign of its pull.
+        if j is not None and active.signs[j]:
+            active.leave(j)
+            b[j] = 0
+        elif j is not None and not active.enter(j, sign=1 if c_end[j] > 0 else -1):
+            continue  # it only repeats the active columns, so the path does not bend
+        knots.add(lam, A, b[A])
+
+    return _read_between(knots, problem, lams)
 
 
-def _require_feasible(problem: Problem) -> None:
+class SignedActiveSet(ActiveSet):
+    """The active variables with their `signs`, and the tests that tell an event from rounding."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.signs = np.zeros(problem.p)
+        norms, length = np.where(problem.norms > 0, problem.norms, 1), np.linalg.norm(self.residual)
+        # The sizes below which each pull and each coefficient cannot be told from zero.
+        self.c_noise, self.b_noise = 2e-14 * length * norms, 1e-12 * length / norms
+        self._noise = self.c_noise.copy()  # of whichever decides each variable's next event
+        self._spanned: list[int] = []
+
+    def strongest(self, c: Floats) -> float:
+        """The size of the largest pull that is more than rounding."""
+        return float(np.abs(c).max(where=np.abs(c) > self.c_noise, initial=0))
+
+    def first_event(
+        self, lam: float, b: Floats, b_end: Floats, c: Floats, c_end: Floats
+    ) -> tuple[int | None, float]:
+        """Whose event comes first, and after what share of the way; or None and the whole way."""
+        # Each variable is now some gap short of its event, and would end some way past it.
+        A, s = self.members, self.signs[self.members]
+        gap, overshoot = lam / 2 - np.sign(c_end) * c, np.abs(c_end)
+        gap[A], overshoot[A] = s * b, -s * b_end
+        if self._spanned:
+            overshoot[self._spanned] = 0
+        return _least_share(np.maximum(gap, 0.0), overshoot, self._noise)
+
+    def enter(self, j: int, sign: int) -> bool:
+        """Make variable j active, unless the active ones span its column."""
+        if not self.add(j):
+            self._spanned.append(j)
+            return False
+        self.signs[j], self._noise[j] = sign, self.b_noise[j]
+        return True
+
+    def leave(self, j: int) -> None:
+        """Make variable j inactive."""
+        self.remove(j)
+        self.signs[j], self._noise[j], self._spanned = 0, self.c_noise[j], []
+
+
+def _least_share(gap: Floats, overshoot: Floats, noise: Floats) -> tuple[int | None, float]:
+    """The least gap / (gap + overshoot), of the variables that overshoot by more than noise.
+
+    Of events that tie up to rounding, the lowest column goes first, and the others follow after a
+    share of 0 if they are still due. In that order (Bland's rule) the search cannot cycle.
+    """
+    real_overshoot = overshoot - noise
+    ratios = real_overshoot / (gap + noise)
+    largest = ratios.item(ratios.argmax())
+    if largest <= 0:
+        return None, 1.0
+    j = int((real_overshoot > (1 - 1e-15) * largest * gap).argmax())
+    own = gap.item(j)
+    return j, own / (own + overshoot.item(j)) if own > noise.item(j) else 0.0
+
+
+class Knots:
+    """The falling penalties at which the path bends, and the coefficients there."""
+
+    def __init__(self, lam_max: float, noise: Floats) -> None:
+        self.last, self._lams, self._noise = lam_max, [lam_max], noise
+        self._columns: list[Indices] = [np.zeros(0, dtype=int)]
+        self._values: list[Floats] = [np.zeros(0)]
+
+    def add(self, lam: float, columns: Indices, values: Floats) -> None:
+        """Record the coefficients of these columns. Events that tie share one knot."""
+        if lam < self.last:
+            self.last = lam
+            self._lams.append(lam)
+            self._columns.append(columns)
+            self._values.append(values)
+
+    @cached_property
+    def lam(self) -> Floats:
+        """The penalty at each knot, from lam_max to the `last`."""
+        return np.array(self._lams)
+
+    @cached_property
+    def table(self) -> tuple[Indices, Floats]:
+        """The variables that are used somewhere, and their coefficients at each knot."""
+        columns = np.concatenate(self._columns)
+        is_used = np.bincount(columns, minlength=1) > 0
+        used, position = np.flatnonzero(is_used), np.cumsum(is_used) - 1
+        table = np.zeros((len(self.lam), len(used)))
+        rows = np.repeat(np.arange(len(self.lam)), [len(entries) for entries in self._columns])
+        table[rows, position[columns]] = np.concatenate(self._values)
+        table[np.abs(table) <= self._noise[used]] = 0
+        return used, table
+
+    def at(self, lams: Floats) -> Floats:
+        """All p coefficients at each of `lams`, on the straight line between two knots."""
+        lam, (used, table) = self.lam, self.table
+        below = np.searchsorted(-lam, -lams)
+        above = np.maximum(below - 1, 0)
+        span = lam[above] - lam[below]
+        share = (lams - lam[below]) / np.where(span > 0, span, np.inf)
+        low, beta = table[below], np.zeros((len(lams), len(self._noise)))
+        beta[:, used] = low + share[:, None] * (table[above] - low)
+        return beta
+
+
+def _check_lams(lams: Data, problem: Problem) -> Floats | None:
+    if lams is not None:
+        return check_penalties(lams)
     if min(problem.n, problem.p) ** 2 * problem.p > MOST_WORK:
         raise ValueError(
             f"X is {problem.n} by {problem.p}, and the whole lasso path is limited to "
             f"min(n, p)^2 * p <= {MOST_WORK:g}. Give lams: the path then stops at the smallest."
         )
+    return None
 
 
-def _read_off(problem: Problem, data: Reduced, knots: Knots, lams: Floats) -> "LassoPath":
-    beta = knots.at(lams)
-    warn_if_inexact(data, beta, lams)
-    df = np.count_nonzero(beta, axis=1).astype(float)
-    return LassoPath("lasso", problem, beta, df, lam=lams, data=data, knots=knots)
+def _steps_allowed(problem: Problem) -> Iterator[int]:
+    yield from range(100 * min(problem.n, problem.p) + 1000)
+    raise ValueError("The lasso path does not end. Drop columns that nearly copy others.")
+
+
+def _read_between(knots: Knots, problem: Problem, lams: Floats | None) -> "LassoPath":
+    steps = knots.lam if lams is None else lams
+    beta = knots.at(steps)
+    warn_if_inexact(problem, beta, steps)
+    return LassoPath("lasso", problem, beta, steps, knots=knots, on_knots=lams is None)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class LassoPath(SparsePath):
+class LassoPath(PenalisedPath):
     """A Path that also has the shrinkage factors `s` and the table of `events`."""
 
     knots: Knots
+    on_knots: bool  # as opposed to penalties that the user chose
 
     against = "s"
 
     @property
     def events(self) -> pd.DataFrame:
         """Which variable enters or leaves as lam falls below each knot."""
-        lam, beta, used, _ = self.knots
+        used, beta = self.knots.table
         between = (beta[:-1] != 0) | (beta[1:] != 0)
         changes = np.diff(between.astype(int), axis=0, prepend=0)
         steps, columns = np.nonzero(changes)
         event = np.where(changes[steps, columns] > 0, "enters", "leaves")
-        names = np.array(self.names)[used[columns]]
-        return pd.DataFrame({"lam": lam[steps], "variable": names, "event": event})
+        lam, names = self.knots.lam[steps], np.array(self.names)[used[columns]]
+        return pd.DataFrame({"lam": lam, "variable": names, "event": event})
 
     def with_lams(self, lams: Data) -> "LassoPath":
         """The lasso on the same data at other penalties, read off between the knots."""
         lams = check_penalties(lams)
-        knots = self.knots if lams[-1] >= self.knots.lam[-1] else self._all_knots
-        return _read_off(self.problem, self.data, knots, lams)
+        knots = self.knots if lams[-1] >= self.knots.last else self._all_knots
+        return _read_between(knots, self.problem, lams)
 
     def for_tuning(self) -> "LassoPath":
-        """A grid of penalties, since each fold has knots of its own."""
+        """A grid of penalties in place of the knots, since each fold has knots of its own."""
+        if not self.on_knots:
+            return self
         lam_max = self.knots.lam[0]
-        return self.with_lams(penalty_grid(self.problem, lam_max, typical=lam_max))
+        return self.with_lams(penalty_grid(self.problem, self.with_lams, lam_max, lam_max))
 
     @cached_property
-    @one_thread()
     def _all_knots(self) -> Knots:
-        return self.knots if self.knots.lam[-1] == 0 else find_knots(self.data)
+        return self.knots if self.knots.last == 0 else lasso_path(self.problem, None, 0).knots
 
-    def _solve(self, data: Reduced, lams: Floats) -> Floats:
-        return find_knots(data, lams[-1]).at(lams)
+    def _refit(self, fold: Problem, lams: Floats) -> Floats:
+        beta = simultaneous_descent(fold, lams, l2_ratio=0)
+        return lasso_path(fold, None, lams).beta if beta is None else beta
 
     def _at_s(self, s: float) -> Fit:
-        lam, beta, *_ = self._all_knots
-        norms = np.abs(beta).sum(axis=1)  # also linear in lam between the knots
-        return self.at(lam=np.interp(s * norms[-1], norms, lam))
+        norms = np.abs(self._all_knots.table[1]).sum(axis=1)  # also linear in lam between knots
+        return self.at(lam=np.interp(s * norms[-1], norms, self._all_knots.lam))
+
+
+@path_function(takes=["lams"], refits=True)
+def relaxed_lasso_path(
+    X: Data, y: Data, gamma: float = 0.0, lams: Data = None, standardize: bool = True
+) -> "RelaxedPath":
+    """At each lam, gamma * (the lasso) + (1 - gamma) * (least squares on the lasso's variables).
+
+    gamma = 1 is the lasso, and gamma = 0 does not shrink at all. With lams=None the steps are the
+    lasso's knots. `df` counts the non-zero coefficients, which ignores the cost of choosing them.
+
+    >>> [relaxed_lasso_path([[-1], [1]], [-3, 3], g, lams=4).coef.round(3).item() for g in (0, 1)]
+    [3.0, 2.0]
+    """
+    gamma = check_range("gamma", gamma, 0, 1)
+    return _relaxed(lasso_path(X, y, lams, standardize), gamma)
+
+
+@one_thread()
+def _relaxed(lasso: LassoPath, gamma: float) -> "RelaxedPath":
+    beta = _relax(lasso.problem, lasso.beta, gamma)
+    return RelaxedPath("relaxed lasso", lasso.problem, beta, lasso.lam, lasso=lasso, gamma=gamma)
+
+
+def _relax(problem: Problem, beta: Floats, gamma: float) -> Floats:
+    """Move each row of beta toward least squares on its non-zero columns."""
+    active = ActiveSet(problem)
+    relaxed, before = gamma * beta + 0.0, np.zeros(problem.p, dtype=bool)
+    for step, chosen in enumerate(beta != 0):
+        for j in active.members[~chosen[active.members]]:
+            active.remove(j)
+        for j in np.flatnonzero(chosen & ~before).tolist():
+            active.add(j)
+        relaxed[step, active.members] += (1 - gamma) * active.least_squares()
+        before = chosen
+    return relaxed
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RelaxedPath(PenalisedPath):
+    """A Path that also has `gamma`, and the `lasso` path that chose its variables."""
+
+    lasso: LassoPath
+    gamma: float
+
+    def with_lams(self, lams: Data) -> "RelaxedPath":
+        """The relaxed lasso on the same data at other penalties."""
+        return _relaxed(self.lasso.with_lams(lams), self.gamma)
+
+    def for_tuning(self) -> "RelaxedPath":
+        """The lasso's grid of penalties."""
+        return _relaxed(self.lasso.for_tuning(), self.gamma) if self.lasso.on_knots else self
+
+    def _refit(self, fold: Problem, lams: Floats) -> Floats:
+        return _relax(fold, self.lasso._refit(fold, lams), self.gamma)
+
+    def _at_s(self, s: float) -> Fit:
+        raise ValueError("The relaxed lasso jumps over values of s. Use .at(lam=...) or size.")

@@ -8,8 +8,8 @@ import pandas as pd
 from ..arrays import EPSILON, Data, Floats
 from ..core import check_penalties, check_range
 from ..progress import progress
-from .fit import Fit
 from .orthonormal import hard_threshold, soft_threshold
+from .path import Fit
 from .problem import Problem
 
 LEAST_Q, GREATEST_Q = 1.01, 10  # beyond these the powers outrun double precision

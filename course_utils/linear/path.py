@@ -1,4 +1,4 @@
-"""A path: the sequence of linear models that every method returns."""
+"""A fitted linear model, and the path of such models that every method returns."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +9,47 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
-from ..core import check_count, check_new_rows, check_range
-from .fit import Fit, PrintsAsTable
+from ..core import PrintsAsTable, check_count, check_new_rows, check_range, number
 from .problem import Problem
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(PrintsAsTable):
+    """The model y = intercept + X @ coef, in the units of the X that it was fitted to.
+
+    `df` is its degrees of freedom without the intercept, and `lam` its penalty if it has one.
+    An elastic net's fit also has its `l2_ratio`.
+    """
+
+    method: str
+    coef: pd.Series
+    intercept: float
+    rss: float
+    df: float
+    lam: float | None = None
+    l2_ratio: float | None = None
+
+    @property
+    def selected(self) -> list[str]:
+        """The names of the variables whose coefficient is not zero."""
+        return self.coef.index[self.coef != 0].tolist()
+
+    def predict(self, X: Data) -> Floats:
+        """A prediction for each row. The columns of a DataFrame are matched by name."""
+        return self.intercept + check_new_rows(X, self.coef.index) @ self.coef.to_numpy()
+
+    def to_frame(self) -> pd.DataFrame:
+        """The intercept and the coefficients."""
+        values = np.r_[self.intercept, self.coef]
+        return pd.DataFrame({"coef": values}, index=["intercept", *self.coef.index])
+
+    def _heading(self) -> str:
+        given = {"lam": self.lam, "l2_ratio": self.l2_ratio}
+        penalty = "".join(f"{k} = {number(v)}, " for k, v in given.items() if v is not None)
+        return f"{self.method}: {penalty}df = {number(self.df)}, RSS = {number(self.rss)}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +63,6 @@ class Path(PrintsAsTable):
     method: str
     problem: Problem
     beta: Floats
-    df: Floats
     lam: Floats | None = None
 
     against: ClassVar[str] = "df"  # the horizontal axis that plots use unless told otherwise
@@ -37,6 +71,16 @@ class Path(PrintsAsTable):
     def names(self) -> list[str]:
         """The names of the variables."""
         return self.problem.names
+
+    @property
+    def selects(self) -> bool:
+        """Whether the method leaves variables out. Ridge, PCR and PLS do not."""
+        return True
+
+    @cached_property
+    def df(self) -> Floats:
+        """The degrees of freedom at each step: unless the method knows better, its `size`."""
+        return self.size.astype(float)
 
     @cached_property
     def coef(self) -> Floats:
@@ -65,15 +109,7 @@ class Path(PrintsAsTable):
         return (self[step] for step in range(len(self)))
 
     def __getitem__(self, step: int) -> Fit:
-        coef, intercept = self.problem.in_original_units(self.beta[step])
-        return Fit(
-            self.method,
-            pd.Series(coef, index=self.names, name="coef"),
-            float(intercept),
-            float(self.problem.rss(self.beta[step])),
-            float(self.df[step]),
-            None if self.lam is None else float(self.lam[step]),
-        )
+        return self._fit(step, float(self.df[step]))
 
     def at(
         self,
@@ -101,8 +137,12 @@ class Path(PrintsAsTable):
         """The same method on the same data, solved exactly at other penalties."""
         raise ValueError(f"A {self.method} path has no penalty. Use .at(size=...).")
 
+    def with_penalties_of(self, whole: Any) -> "Path":
+        """This fit to a fold, at its rows' share of the penalties of the fit to all rows."""
+        return self.with_lams(whole.lam * self.problem.n / whole.problem.n)
+
     def for_tuning(self) -> "Path":
-        """The steps that cross-validation compares when the user has named none."""
+        """The steps that cross-validation compares."""
         return self
 
     def predict(self, X: Data) -> Floats:
@@ -122,11 +162,18 @@ class Path(PrintsAsTable):
 
         return plot_path(self, against, **options)
 
+    def _fit(self, step: int, df: float, l2_ratio: float | None = None) -> Fit:
+        coef, intercept = self.problem.in_original_units(self.beta[step])
+        named = pd.Series(coef, index=self.names, name="coef")
+        lam = None if self.lam is None else float(self.lam[step])
+        rss = float(self.problem.rss(self.beta[step]))
+        return Fit(self.method, named, float(intercept), rss, df, lam, l2_ratio)
+
     def _at_df(self, df: float) -> Fit:
         return self._last_step_where(self.df, df, "df")
 
     def _at_size(self, size: int) -> Fit:
-        return self._last_step_where(self.df, size, "size")
+        return self._last_step_where(self.size, size, "size")
 
     def _at_s(self, s: float) -> Fit:
         raise ValueError(f"A {self.method} path has no shrinkage factor s. Use .at(size=...).")

@@ -1,16 +1,24 @@
-"""What the paths of ridge, the lasso and the elastic net share."""
+"""What the penalised paths share: their folds, their grid and their optimality conditions."""
 
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from .fit import Fit
-from .path import Path
+from ..arrays import EPSILON, Floats
+from ..core import Splits
+from .path import Fit, Path
+from .problem import Problem
+from .threads import one_thread
+
+TOLERANCE = 1e-8  # of the optimality conditions, as a share of the strongest pull at b = 0
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class PenalisedPath(Path):
-    """A path that can be solved at any penalty. Subclasses supply `with_lams`."""
+    """A path that can be solved at any penalty. Subclasses supply `with_lams` and `_refit`."""
 
     lam: Floats
 
@@ -18,6 +26,23 @@ class PenalisedPath(Path):
     def s(self) -> Floats:
         """The shrinkage factor: sum|beta| as a share of its value with no penalty."""
         return np.abs(self.beta).sum(axis=1) / (self._unpenalised_norm or 1.0)
+
+    def held_out_predictions(self, splits: Splits) -> Iterator[Floats]:
+        """For each fold, what the method predicts for its held-out rows, at each step.
+
+        It is refitted to the training rows, with their share of each penalty.
+        """
+        problem = self.problem
+        with one_thread():
+            for train, test in splits:
+                fold = problem.fold(train, test if splits.complementary else None)
+                beta = self._refit(fold, self.lam * fold.n / problem.n)
+                used = np.flatnonzero(beta.any(axis=0))
+                Z = (problem.Z[test] - fold.x_mean).take(used, axis=1) / fold.scale[used]
+                yield Z @ beta.take(used, axis=1).T + (problem.y_mean + fold.y_mean)
+
+    def _refit(self, fold: Problem, lams: Floats) -> Floats:
+        raise NotImplementedError
 
     @cached_property
     def _unpenalised_norm(self) -> float:
@@ -40,5 +65,64 @@ class PenalisedPath(Path):
             return self.at(lam=high)
         return self.at(lam=brentq(lambda lam: self._norm_at(lam) - budget, low, high, xtol=1e-300))
 
-    def _at_size(self, size: int) -> Fit:
-        return self._last_step_where(self.size, size, "size")
+
+def penalty_grid(
+    problem: Problem, fit_at: Callable[[float], Path], lam_max: float, typical: float
+) -> Floats:
+    """100 penalties, even in log(lam), from lam_max down to where the penalty no longer matters.
+
+    That is at most a small share of a `typical` penalty, and lower if the fit there is still
+    held back. With more rows than columns the last is 0, which gives least squares.
+    """
+    if lam_max == 0:
+        return np.zeros(1)
+    tall = problem.n > problem.p + 1
+    for lowest in typical * 10.0 ** -np.arange(4 if tall else 3, 17):
+        if _nearly_unpenalised(fit_at(lowest)):
+            break
+    grid = np.geomspace(lam_max, lowest, 100 - tall)
+    return np.r_[grid, 0] if tall else grid
+
+
+def _nearly_unpenalised(path: Path) -> bool:
+    """Whether the path ends with nearly all the degrees of freedom, or with the least RSS.
+
+    By Cp, no smaller penalty can then beat least squares by more than the few df that remain.
+    """
+    data, df = path.problem.reduced, path.df[-1]
+    if df >= 0.95 * min(data.n - 1, data.p):
+        return True
+    d = data.svd.d
+    if df >= 0.95 * np.sum(d > 1e-6 * d[0]):  # in weaker directions, rounding would decide the fit
+        return True
+    return float(data.rss(path.beta[-1])) - data.least_rss <= 1e-14 * float(data.y @ data.y)
+
+
+def kkt_violation(c: Floats, b: Floats, bound: float | Floats) -> Floats:
+    """The largest miss of the lasso's optimality (Karush-Kuhn-Tucker) conditions.
+
+    They are: the pull c = bound * sign(b) where b is not 0, and |c| <= bound elsewhere.
+    """
+    return np.where(b != 0, np.abs(c - bound * np.sign(b)), np.abs(c) - bound).max(axis=-1)
+
+
+def warn_if_inexact(problem: Problem, beta: Floats, lams: Floats, l2_ratio: float = 0.0) -> None:
+    """Check each row of beta afresh, and say at which penalties rounding has spoilt the fit."""
+    if problem.is_fold:  # the fit to all rows has spoken for the folds
+        return
+    Z, y, norms = problem.reduced.Z, problem.reduced.y, problem.norms
+    used, lam = np.flatnonzero(beta.any(axis=0)), lams[:, None]
+    c = (y - beta[:, used] @ Z[:, used].T) @ Z - lam * l2_ratio * beta
+    misses = kkt_violation(c, beta, lam * (1 - l2_ratio) / 2)
+    misses += EPSILON * np.sqrt(beta**2 @ norms**2) * norms.max()  # the rounding in this check
+    strongest = np.abs(problem.inner).max()
+    noise = 1e-13 * np.linalg.norm(y) * norms.max()  # matters if no input pulls at all
+    inexact = misses > TOLERANCE * strongest + noise
+    if inexact.any():
+        warnings.warn(
+            f"At lam <= {lams[inexact].max():.3g} the optimality conditions are sure only to "
+            f"{misses.max() / max(strongest, noise):.0e} of lam_max. Some columns are so nearly "
+            "combinations of others that rounding in X decides the fit there. Drop such columns, "
+            "or use larger lams.",
+            stacklevel=2,
+        )

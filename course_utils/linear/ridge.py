@@ -1,35 +1,53 @@
 """Ridge regression, through one singular value decomposition."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_penalties, check_range
-from .fit import Fit
+from ..core import (
+    PrintsAsTable,
+    check_count,
+    check_penalties,
+    check_range,
+    generator,
+    number,
+    path_function,
+)
+from .path import Fit
 from .penalised import PenalisedPath
 from .problem import Problem
 
+MOST_FOR_COVARIANCE = 10_000  # columns: their covariance matrix takes 800 MB
 
+
+@path_function(takes=["lams"], refits=True)
 def ridge_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) -> "RidgePath":
     """Minimise RSS + lam * sum(b ** 2) for each lam, from the largest to the smallest.
 
-    With lams=None, 100 penalties are spaced evenly in degrees of freedom, from near 0 to the
-    rank of X. With p >= n, lam = 0 gives the shortest b that fits the data exactly.
+    The solution is b = (Z'Z + lam I)^-1 Z'y, for the centred (and standardised) inputs Z. With
+    lams=None, 100 penalties are spaced evenly in degrees of freedom, from near 0 to the rank of
+    X. With p >= n, lam = 0 gives the shortest b that fits the data exactly.
 
     >>> path = ridge_path([[-1], [1]], [-3, 3], lams=[0, 2])
     >>> path.lam.tolist(), path.coef.round(3).tolist(), path.df.round(3).tolist()
     ([2.0, 0.0], [[1.5], [3.0]], [0.5, 1.0])
     """
     problem = Problem.prepare(X, y, standardize=standardize)
-    return _solve(problem, _default_lams(problem.svd.d) if lams is None else check_penalties(lams))
 
-
-def _solve(problem: Problem, lams: Floats) -> "RidgePath":
+    # 1. One SVD, Z = U diag(d) V', serves every penalty.
     U, d, V = problem.svd
+    lams = _default_lams(d) if lams is None else check_penalties(lams)
+
+    # 2. Least squares has these coefficients along the principal directions, the columns of V.
+    least_squares = U.T @ problem.y / d
+
+    # 3. Ridge keeps a share of each, and least where the inputs vary least.
     shrinkage = d**2 / (d**2 + lams[:, None])
-    beta = (shrinkage * (U.T @ problem.y) / d) @ V.T
-    return RidgePath("ridge", problem, beta, df=shrinkage.sum(axis=1), lam=lams)
+    beta = (shrinkage * least_squares) @ V.T
+    return RidgePath("ridge", problem, beta, lams)
 
 
 def _default_lams(d: Floats) -> Floats:
@@ -54,6 +72,13 @@ def lams_for_df(d: Floats, dfs: Floats) -> Floats:
 class RidgePath(PenalisedPath):
     """A Path that also has the singular values `d`, and the error estimates `loo` and `gcv`."""
 
+    selects = False
+
+    @cached_property
+    def df(self) -> Floats:
+        """The effective degrees of freedom: the sum of the shares that ridge keeps."""
+        return np.sum(self.d**2 / (self.d**2 + self.lam[:, None]), axis=1)
+
     @property
     def d(self) -> Floats:
         """The singular values of the centred (and, by default, standardised) inputs."""
@@ -61,7 +86,7 @@ class RidgePath(PenalisedPath):
 
     def with_lams(self, lams: Data) -> "RidgePath":
         """Ridge on the same data at other penalties, reusing the SVD."""
-        return _solve(self.problem, check_penalties(lams))
+        return ridge_path(self.problem, None, check_penalties(lams))
 
     def lam_for_df(self, df: float) -> float:
         """The penalty at which the effective degrees of freedom equal `df`."""
@@ -103,8 +128,84 @@ class RidgePath(PenalisedPath):
         removed = 1 / (d**2 + self.lam[:, None])  # lam cancels, as in `loo`
         return n * np.sum((removed * (U.T @ self.problem.y)) ** 2, axis=1) / removed.sum(1) ** 2
 
+    def _refit(self, fold: Problem, lams: Floats) -> Floats:
+        return ridge_path(fold, None, lams).beta
+
     def _at_df(self, df: float) -> Fit:
         return self.at(lam=self.lam_for_df(df))
 
     def _at_size(self, size: int) -> Fit:
         raise ValueError("Ridge keeps every variable, so it has no size. Use .at(df=...).")
+
+
+def ridge_posterior(
+    X: Data, y: Data, *, sigma: float, tau: float, standardize: bool = True
+) -> "Posterior":
+    """The posterior when the noise is N(0, sigma^2) and each coefficient is a priori N(0, tau^2).
+
+    Its mean is the ridge fit at lam = sigma^2 / tau^2. The intercept has a flat prior, and by
+    default tau refers to the coefficients of standardised columns.
+
+    >>> found = ridge_posterior([[-1], [1]], [-3, 3], sigma=2, tau=1)
+    >>> found.lam, found.mean.round(3).tolist(), found.covariance["x0"].round(3).tolist()
+    (4.0, [1.0], [0.667])
+    """
+    sigma, tau = check_range("sigma", sigma, 1e-75, 1e75), check_range("tau", tau, 1e-75, 1e75)
+    path = ridge_path(X, y, lams=sigma**2 / tau**2, standardize=standardize)
+    lam = float(path.lam[0])
+    return Posterior(path[0].coef, lam, path.problem, tau, sigma / np.sqrt(path.d**2 + lam))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior(PrintsAsTable):
+    """The normal posterior of the coefficients: `mean`, `sd` and `covariance`, in the units of X.
+
+    Along the principal directions V the standard deviations are `spread`. In any other direction
+    the data do not vary, and the prior's `tau` remains.
+    """
+
+    mean: pd.Series
+    lam: float
+    problem: Problem
+    tau: float
+    spread: Floats
+
+    @cached_property
+    def sd(self) -> pd.Series:
+        """The standard deviation of each coefficient."""
+        squares = self.problem.svd.V**2
+        unseen = np.maximum(1 - squares.sum(axis=1), 0) if len(squares) > len(self.spread) else 0
+        sd = np.sqrt(squares @ self.spread**2 + self.tau**2 * unseen) / self.problem.scale
+        return pd.Series(sd, index=self.mean.index, name="sd")
+
+    @cached_property
+    def covariance(self) -> pd.DataFrame:
+        """The covariance matrix, for up to 10,000 coefficients."""
+        if (p := self.problem.p) > MOST_FOR_COVARIANCE:
+            raise ValueError(
+                f"The covariance of {p:,} coefficients would take {8e-9 * p**2:.1f} GB; the limit "
+                f"is {MOST_FOR_COVARIANCE:,}. Use .sd, or .sample(size) for joint draws."
+            )
+        root = self._scaled(np.eye(p))
+        return pd.DataFrame(root.T @ root, self.mean.index, self.mean.index, copy=False)
+
+    def sample(self, size: int, *, seed: int = 0) -> pd.DataFrame:
+        """Draw coefficient vectors, one in each row."""
+        noise = generator(seed).standard_normal((check_count("size", size), self.problem.p))
+        return pd.DataFrame(self.mean.to_numpy() + self._scaled(noise), columns=self.mean.index)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The mean and the standard deviation of each coefficient."""
+        return pd.DataFrame({"mean": self.mean, "sd": self.sd})
+
+    def _scaled(self, noise: Floats) -> Floats:
+        """Rows of standard normal noise, given the posterior's covariance."""
+        V = self.problem.svd.V
+        along = noise @ V
+        scaled = (along * self.spread) @ V.T
+        if len(V) > len(self.spread):
+            scaled += self.tau * (noise - along @ V.T)
+        return scaled / self.problem.scale
+
+    def _heading(self) -> str:
+        return f"ridge posterior: lam = {number(self.lam)}"

@@ -14,11 +14,10 @@ from ..core import check_regression
 from ..core.resampling import Split, make_splits, mean_and_se
 from ..progress import progress
 from .elastic_net import elastic_net_path
-from .fit import Fit, PrintsAsTable
-from .lasso import lasso_path
-from .path import Path
-from .relaxed import relaxed_lasso_path
-from .sparse import SparsePath
+from .fit import PrintsAsTable
+from .lasso import lasso_path, relaxed_lasso_path
+from .path import Fit, Path
+from .penalised import PenalisedPath
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -112,11 +111,12 @@ def cross_validate(
     table = pd.DataFrame(values, columns=names, copy=False) if hasattr(X, "columns") else values
 
     # Only for these very functions: one that wraps them may do more, which each fold must redo.
-    if isinstance(path, SparsePath) and path_function in _REFIT_THEMSELVES:
-        refit = partial(path.fold_errors, standardize=options.get("standardize", True))
+    if isinstance(path, PenalisedPath) and path_function in _REFIT_THEMSELVES:
+        held_out = zip(splits, path.held_out_predictions(splits), strict=True)
+        errors = [np.mean((response[s[1], None] - fit) ** 2, axis=0) for s, fit in held_out]
     else:
         refit = partial(_fold_errors, path_function, options, path, table, response)
-    errors = [refit(split) for split in progress(splits, "Cross-validating")]
+        errors = [refit(split) for split in progress(splits, "Cross-validating")]
     return CrossValidation(path, np.array(errors), np.array([len(test) for _, test in splits]))
 
 
@@ -138,7 +138,7 @@ def _fold_errors(
             if "lams" in signature(path_function).parameters:
                 fold = path_function(X_train, y[train], **{**options, "lams": lams})
             else:
-                fold = path_function(X_train, y[train], **options).with_lams(lams)
+                fold = path_function(X_train, y[train], **options).with_penalties_of(path)
     except ValueError as error:
         raise ValueError(f"In a fold with {len(train)} training rows: {error}") from error
     errors = np.mean((y[test, None] - fold.predict(X_test)) ** 2, axis=0)

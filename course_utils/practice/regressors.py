@@ -9,13 +9,12 @@ from sklearn.pipeline import Pipeline
 
 from ..linear.derived import pcr_path, pls_path
 from ..linear.elastic_net import elastic_net_path
-from ..linear.lasso import lasso_path
+from ..linear.lasso import lasso_path, relaxed_lasso_path
 from ..linear.path import Path
 from ..linear.problem import Problem
-from ..linear.relaxed import relaxed_lasso_path
 from ..linear.ridge import ridge_path
-from ..linear.sparse import penalty_grid
-from ..linear.subsets import backward_stepwise, best_subset, forward_stepwise
+from ..linear.stepwise import backward_stepwise, forward_stepwise
+from ..linear.subsets import best_subset
 from ..linear.tuning import cross_validate
 from .estimators import PathRegressor
 from .methods import Fitted, Method, Shape, Training
@@ -51,7 +50,7 @@ def _sparse(function: Callable[..., Path], rows: Training, **options: Any) -> Fi
         return _fit(function, rows, **options)
     problem = Problem.prepare(rows.Z, rows.y, standardize=True)
     lam_max = 2 * np.abs(problem.inner).max() / (1 - options.get("l2_ratio", 0))
-    grid = penalty_grid(problem, lam_max, typical=lam_max)
+    grid = np.geomspace(lam_max, 1e-4 * lam_max, 99)
     for count in STAGES:
         cv = cross_validate(
             function, rows.Z, rows.y, rows.folds, rows.seed, lams=grid[:count], **options

@@ -55,10 +55,10 @@ def test_df_is_the_sum_of_each_fitted_value_s_slope_in_its_own_y():
     X, y = wide()
 
     def fitted(target):
-        return cu.elastic_net_path(X, target, lams=6)[0].predict(X)
+        return cu.elastic_net_path(X, target, 0.5, 6)[0].predict(X)
 
     slopes = [(fitted(y + 1e-6 * nudge) - fitted(y)) @ nudge / 1e-6 for nudge in np.eye(20)]
-    assert cu.elastic_net_path(X, y, lams=6).df[0] == pytest.approx(sum(slopes) - 1, abs=1e-5)
+    assert cu.elastic_net_path(X, y, 0.5, 6).df[0] == pytest.approx(sum(slopes) - 1, abs=1e-5)
 
 
 @pytest.mark.parametrize("unit", [1e-8, 1, 1e8])

@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import course_utils as cu
-from course_utils.linear.knots import find_knots
+from course_utils.linear.lasso import Knots
 from tests.cases import base, mixed, reference, wide
 from tests.linear.designs import KINDS, design, violation
 
@@ -179,9 +179,9 @@ def test_the_solver_uses_one_thread_and_restores_the_setting(monkeypatch):
 
     def watched(*arguments, **options):
         assert threads() <= {1}
-        return find_knots(*arguments, **options)
+        return Knots(*arguments, **options)
 
-    monkeypatch.setattr("course_utils.linear.lasso.find_knots", watched)
+    monkeypatch.setattr("course_utils.linear.lasso.Knots", watched)
     with threadpool_limits(2):
         before = threads()
         cu.cross_validate(cu.lasso_path, *base(), folds=2)

@@ -7,7 +7,7 @@ import pytest
 from scipy.linalg import hadamard
 
 import course_utils as cu
-from course_utils.linear.subsets import largest_feasible_size, pairs, walk
+from course_utils.linear import branches, largest_feasible_size
 from tests.cases import base, mixed, reference, wide
 
 SEARCHES = {
@@ -106,9 +106,9 @@ def test_every_search_agrees_with_refitting_every_subset(kind, grouped, seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_search_stays_exact_when_its_batches_are_tiny(seed, monkeypatch):
-    monkeypatch.setattr(walk, "BATCH", 300)
-    monkeypatch.setattr(walk, "FORECAST_AFTER", 2000)
-    monkeypatch.setattr(pairs, "BLOCK", 1)
+    monkeypatch.setattr(branches, "BATCH", 300)
+    monkeypatch.setattr(branches, "FORECAST_AFTER", 2000)
+    monkeypatch.setattr(branches, "PAIRS_AT_ONCE", 1)
     rng = np.random.default_rng(seed)
     X, y = rng.standard_normal((30, 14)) @ rng.standard_normal((14, 14)), rng.standard_normal(30)
     if seed % 2:
