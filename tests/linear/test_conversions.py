@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 from sklearn.linear_model import ElasticNet, Lasso, lars_path
@@ -46,27 +43,12 @@ def test_a_scikit_learn_fit_is_optimal_for_our_converted_objective(l1_ratio):
     assert_optimal(X, y, b, **cu.from_sklearn(0.5, 100, l1_ratio))
 
 
-def test_glmnet_given_the_raw_data_and_converted_parameters_minimises_our_objective(tmp_path):
-    if not shutil.which("Rscript"):
-        pytest.skip("R is not installed")
+@pytest.mark.parametrize("fit", reference("base_glmnet")["fits"])
+def test_glmnet_given_the_raw_data_minimises_our_converted_objective(fit):
     X, y = base()
-    np.savetxt(tmp_path / "data.txt", np.c_[y, X])
-    ratios = [0, 0.3, 1]
-    script = ['if (!requireNamespace("glmnet")) quit(status = 77)']
-    script.append('d <- as.matrix(read.table("data.txt"))')
-    for l2_ratio in ratios:
-        theirs = cu.to_glmnet(90, 100, l2_ratio, y_sd=np.std(y))
-        options = f"lambda = {theirs['lambda']}, alpha = {theirs['alpha']}, thresh = 1e-20"
-        script.append(f"b <- glmnet::glmnet(d[, -1], d[, 1], {options})$beta")
-        script.append('cat(sprintf("%.17g", as.numeric(b)), "\\n")')
-    (tmp_path / "fit.R").write_text("\n".join(script))
-    run = subprocess.run(["Rscript", "fit.R"], cwd=tmp_path, capture_output=True, text=True)
-    if run.returncode == 77:
-        pytest.skip("R's glmnet is not installed")
-    assert run.returncode == 0, run.stderr
+    ours = cu.from_glmnet(fit["lambda"], 100, fit["alpha"], y_sd=np.std(y))
     sd = X.std(axis=0)
-    for l2_ratio, coef in zip(ratios, np.loadtxt(run.stdout.splitlines()), strict=True):
-        assert_optimal(X / sd, y, coef * sd, 90, l2_ratio)
+    assert_optimal(X / sd, y, fit["coef"] * sd, **ours)
 
 
 def test_the_lambda_of_esl_is_the_largest_inner_product_with_the_lasso_residual():
