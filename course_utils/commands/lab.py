@@ -1,4 +1,4 @@
-"""`course lab`: JupyterLab on the learner's own copy of the course, at lesson 1."""
+"""`course lab`: JupyterLab on the learner's own copy of the course, where they left it."""
 
 import os
 import webbrowser
@@ -12,10 +12,11 @@ from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
 
 from ..locations import NOTEBOOKS
-from .copies import course_notebooks
+from .copies import course_notebooks, last_worked_on
 from .refresh import keep_still_pictures
 
 DEFAULT_FOLDER = Path("my-course")
+_WORKSPACES = ".course-workspaces"  # where JupyterLab notes which notebooks are open
 
 
 def split_arguments(arguments: list[str]) -> tuple[Path, list[str]]:
@@ -37,11 +38,14 @@ def split_arguments(arguments: list[str]) -> tuple[Path, list[str]]:
 
 def start_lab(folder: Path, options: list[str]) -> None:
     """Run JupyterLab until it is stopped. The learner's `options` win over these settings."""
+    workspaces = folder.resolve() / _WORKSPACES
+    is_returning = any(workspaces.glob("*"))
     settings = {
         "ServerApp.root_dir": folder.resolve(),
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.allow_root": True,
-        "LabApp.default_url": f"/lab/tree/{course_notebooks()[0]}",
+        "LabApp.workspaces_dir": workspaces,
+        "LabApp.default_url": "/lab" if is_returning else f"/lab/tree/{last_worked_on(folder)}",
         "ContentsManager.pre_save_hook": f"{__name__}.before_saving",
         "LabApp.extension_manager": "readonly",
         "MappingKernelManager.transport_encryption": "auto",
@@ -50,9 +54,6 @@ def start_lab(folder: Path, options: list[str]) -> None:
     given = {_trait(option) for option in options}
     ours = [f"--{name}={value}" for name, value in settings.items() if _trait(name) not in given]
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # the kernel that has the course installed
-    # Tornado warns of a timeout longer than the interval, which is Jupyter's default.
-    pings = {"ws_ping_interval": 90_000, "ws_ping_timeout": 90_000}
-    LabApp.serverapp_config = {**LabApp.serverapp_config, "tornado_settings": pings}
     _trust_the_originals()
     LabApp.launch_instance([*ours, *options])
 
