@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.18
   - click>=8.2
   - ipykernel>=7.3
   - ipywidgets>=8.1.5

@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 from typing import Any
 
 _MODULES = [module.name for module in iter_modules(__path__)]
-_LESSONS = [name for name in _MODULES if name not in ("engine", "controls")]
+_LESSONS = [name for name in _MODULES if name not in ("engine", "controls", "screen")]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,8 +2,8 @@
 
 import weakref
 from collections.abc import Callable
-from html import escape
 from io import BytesIO
+from textwrap import wrap
 from typing import Any, Self, TypeVar
 
 import ipywidgets
@@ -16,10 +16,17 @@ from PIL import Image
 
 from ..plots.display import picture
 from ..plots.style import DPI, GREY, HEIGHT, SHOWN_DPI, STYLE, WIDTH
+from .screen import Screen
 
 AnArtist = TypeVar("AnArtist", bound=Artist)
 
 styled = mpl.rc_context(STYLE)  # decorates each function that builds an explorer
+
+_STILL_LINE = 135  # characters that fit under the figure
+STILL_CAPTION = (
+    "A still picture. For the controls, click this cell, choose "
+    "Run > Run All Above Selected Cell, and then run the cell."
+)
 
 
 class Explorer:
@@ -47,11 +54,10 @@ class Explorer:
         self.artists: dict[str, Any] = {}
         self.report = ""
         size = {"width": f"{WIDTH * SHOWN_DPI:.0f}px", "max_width": "100%"}
-        self.image = ipywidgets.Image(format="jpeg", layout=size)
-        self._readout = ipywidgets.HTML()
+        self.image = Screen(alt, list(controls.values()), layout=size)
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self._box = ipywidgets.VBox([row, self.image, self._readout])
-        widgets = [*controls.values(), self.image, self._readout, row, self._box]
+        self._box = ipywidgets.VBox([row, self.image]).add_class("course-explorer")
+        widgets = [*controls.values(), self.image, row, self._box]
         self._close_widgets = weakref.finalize(self, _close, widgets)
         self._close_widgets.atexit = False
 
@@ -92,12 +98,9 @@ class Explorer:
             for artist in sorted(self.artists.values(), key=Artist.get_zorder):
                 self.figure.draw_artist(artist)
         except Exception as error:
-            self._readout.value = f"<b>This explorer failed: {escape(repr(error))}</b>"
+            self.image.show(b"", f"This explorer failed: {error!r}")
             raise
-        self.image.value = self._frame()
-        # An Image widget cannot have alt text, so screen readers get it from the readout.
-        description = f'<span role="img" aria-label="{escape(self.alt)}"></span>'
-        self._readout.value = description + escape(self.report)
+        self.image.show(self._frame(), self.report)
 
     def close(self) -> None:
         """Release the widgets and the drawing."""
@@ -117,17 +120,12 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widgets, and a still picture for wherever no kernel is running."""
-        names = ", ".join(control.description for control in self.controls.values())
+        under: Any = {"va": "top", "fontsize": 9, "parse_math": False}
+        lines = wrap(self.report, _STILL_LINE)
+        below = 0.02 + (0.05 + 0.15 * len(lines)) / self.figure.get_figheight()
         notes = [
-            self.figure.text(0.01, -0.02, self.report, va="top", fontsize=9, parse_math=False),
-            self.figure.text(
-                0.01,
-                -0.02 - 0.2 / self.figure.get_figheight(),
-                f"Run this cell to get the controls: {names}.",
-                va="top",
-                fontsize=9,
-                color=GREY,
-            ),
+            self.figure.text(0.01, -0.02, "\n".join(lines), **under),
+            self.figure.text(0.01, -below, STILL_CAPTION, color=GREY, **under),
         ]
         data, metadata = picture(self.figure, self.alt)
         for note in notes:

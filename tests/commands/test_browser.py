@@ -1,96 +1,155 @@
-"""`course lab` in a real browser: every notebook opens, runs, and answers to its sliders."""
+"""`course lab` in a real browser, used as over a long evening."""
 
 import json
-import os
 import re
-import shutil
-import socket
-import sys
 import time
+from base64 import b64encode
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import course_utils as cu
 from course_utils.commands.copies import course_notebooks
+from course_utils.explorers.engine import STILL_CAPTION
 from course_utils.locations import NOTEBOOKS
+from tests.browser import MINUTE, chromium, drag, menu, running_lab
 
-CHROMIUM = shutil.which("chromium")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-MINUTES = 60_000
+pytestmark = pytest.mark.slow
+
+# Lets a test lose the messages in either direction, as a dying connection does, and then cut it.
+FAULTY_LINE = """
+window.line = {sockets: [], loses: null};
+window.WebSocket = class extends WebSocket {
+  constructor(url, ...rest) {
+    super(url, ...rest);
+    if (url.includes("/channels")) line.sockets.push(this);
+    this.addEventListener("message", e => line.loses === "replies" && e.stopImmediatePropagation());
+  }
+  send(data) { if (line.loses !== "moves") super.send(data); }
+};
+line.cut = () => { line.loses = null; line.sockets.forEach(socket => socket.close(4000)); };
+"""
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    """The address that the command prints, and the file that takes its output."""
-    home = tmp_path_factory.mktemp("home")
-    settings = home / "config/lab/user-settings/@jupyterlab/notebook-extension"
-    settings.mkdir(parents=True)
-    draw_every_cell = {"windowingMode": "none"}
-    (settings / "tracker.jupyterlab-settings").write_text(json.dumps(draw_every_cell))
-    folders = {f"JUPYTER_{name.upper()}_DIR": str(home / name) for name in ("config", "data")}
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    log = home / "log"
-    with log.open("w") as output:
-        server = psutil.Popen(
-            [sys.executable, "-m", "course_utils", "lab", "--port", str(port), "--no-browser"],
-            cwd=home,
-            env=os.environ | folders,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        pattern = r"http://127\.0\.0\.1:\d+/lab/tree/01_introduction\.ipynb\?token=\w{20,}\s"
-        while not (address := re.search(pattern, log.read_text())):
-            assert server.poll() is None, log.read_text()
-            time.sleep(0.2)
-        yield address[0].strip(), log
-    finally:
-        if server.poll() is None:
-            for process in [*server.children(recursive=True), server]:
-                process.kill()
-        server.wait()
+    with running_lab(tmp_path_factory.mktemp("home")) as lab:
+        yield lab
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if CHROMIUM is None:
-        pytest.skip("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+    with chromium() as browser:
+        yield browser
 
 
-def menu(page, title, item):
-    page.locator(".lm-MenuBar-itemLabel", has_text=title).click()
-    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1300, "height": 900}) as context:
+        yield context.new_page()
+
+
+class Profiles:
+    """A page with a running explorer of the lasso's profiles."""
+
+    def __init__(self, lab, page, name):
+        self.page, self.screen = page, page.locator(".course-screen")
+        page.add_init_script(FAULTY_LINE)
+        lab.write(name, "import course_utils as cu", "cu.explorers.lasso.profiles()")
+        lab.open(page, name)
+        menu(page, "Run", "Run All Cells")
+        expect(self.screen).to_contain_text("s = ")
+
+    def drag_to(self, share):
+        drag(self.page, self.page.locator(".noUi-target"), share, steps=5)
+
+    def expect_picture_for(self, s):
+        explorer = cu.explorers.lasso.profiles()
+        explorer.controls["s"].value = s
+        expect(self.page.locator(".widget-readout")).to_have_text(f"{s:.2f}")
+        expect(self.screen.locator(".report")).to_have_text(explorer.report)
+        frame = b64encode(explorer.image.value).decode()
+        expect(self.screen.locator("img")).to_have_attribute(
+            "src", f"data:image/jpeg;base64,{frame}"
+        )
+        expect(self.screen.locator(".notice")).to_be_hidden()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def left_open(lab, browser):
+    """An explorer that stays open through the other tests, and the time when it was opened."""
+    return Profiles(lab, browser.new_page(), "left_open.ipynb"), time.monotonic()
 
 
 def test_the_server_wants_its_token_and_starts_without_warnings(lab):
-    address, log = lab
-    assert not re.search(r"\[[WEC] [^\]]*\] *\S", log.read_text())
+    at_the_start = lab.log.read_text().partition(lab.address)[0]
+    assert not re.search(r"\[[WEC] [^\]]*\] *\S", at_the_start)
     with pytest.raises(OSError, match="403"):
-        build_opener(ProxyHandler({})).open(address.partition("/lab")[0] + "/api/contents")
+        build_opener(ProxyHandler({})).open(lab.url("api/contents").partition("?")[0])
+
+
+def test_the_picture_follows_a_drag_across_a_lost_connection(lab, page):
+    profiles = Profiles(lab, page, "lost.ipynb")
+    for lost in ("replies", "moves"):
+        page.evaluate(f"line.loses = '{lost}'")
+        profiles.drag_to(1)
+        expect(profiles.screen.get_by_text("Waiting for the kernel")).to_be_visible()
+        page.evaluate("line.cut()")
+        profiles.expect_picture_for(1)
+        profiles.drag_to(0)
+        profiles.expect_picture_for(0)
+    menu(page, "Kernel", "Shut Down Kernel")
+
+
+@pytest.mark.parametrize("end", ["Restart Kernel…", "Shut Down Kernel"])
+def test_an_explorer_says_when_its_kernel_has_gone(lab, page, end):
+    profiles = Profiles(lab, page, f"{end.split()[0]}.ipynb")
+    menu(page, "Kernel", end)
+    if end.endswith("…"):
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(profiles.screen.get_by_text("stopped or restarted")).to_be_visible()
+    expect(profiles.screen).not_to_contain_text("s = ")
+
+
+def test_doing_what_a_still_picture_says_gives_the_controls_in_a_fresh_kernel(lab, page):
+    (lab.folder / "fresh.ipynb").write_bytes((NOTEBOOKS / "04_lasso.ipynb").read_bytes())
+    lab.open(page, "fresh.ipynb")
+    page.locator(".jp-CodeCell", has_text="explorers.lasso.descent").locator("img").click()
+    menu(page, *re.search(r"choose (\w+) > (.+), and then run the cell", STILL_CAPTION).groups())
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".course-screen").last).to_contain_text("The solution is")
+    menu(page, "Kernel", "Shut Down Kernel")
+
+
+def test_the_lab_opens_lesson_1_the_first_time_and_then_where_the_learner_was(page, tmp_path):
+    current = page.locator(".lm-DockPanel-tabBar .jp-mod-current")
+    with running_lab(tmp_path) as lab:
+        page.goto(lab.address)
+        expect(current).to_have_text("01_introduction.ipynb")
+        with page.expect_response(
+            lambda reply: (
+                "03_ridge" in (reply.request.post_data or "") and "workspaces" in reply.url
+            )
+        ):
+            page.locator(".jp-DirListing-item", has_text="03_ridge").dblclick()
+    with running_lab(tmp_path) as lab:
+        page.goto(lab.address)
+        expect(current).to_have_text("03_ridge.ipynb")
 
 
 @pytest.mark.parametrize("name", [path.as_posix() for path in course_notebooks()])
-def test_a_notebook_shows_its_pictures_runs_and_follows_its_sliders(browser, lab, name):
-    address, log = lab
+def test_a_notebook_shows_its_pictures_runs_and_follows_its_sliders(lab, page, name):
     cells = json.loads((NOTEBOOKS / name).read_bytes())["cells"]
     code = [cell for cell in cells if cell["cell_type"] == "code"]
     shown = [output.get("data", {}) for cell in code for output in cell["outputs"]]
     lesson = Path(name).stem.lstrip("0123456789_")
     explorers = sum(explorer.startswith(f"{lesson}.") for explorer in cu.explorers.ALL)
 
-    page = browser.new_page(viewport={"width": 1300, "height": 900})
-    page.set_default_timeout(2 * MINUTES)
-    page.goto(address.replace("01_introduction.ipynb", name) + "&reset")
+    lab.open(page, name)
     pictures = page.locator(".jp-RenderedImage img")
-    expect(pictures).to_have_count(sum("image/png" in data for data in shown), timeout=2 * MINUTES)
-    page.get_by_text("| Idle").wait_for()
+    expect(pictures).to_have_count(sum("image/png" in data for data in shown))
 
     # A new last cell tells when the run has ended. It runs only if no earlier cell fails.
     page.locator(".jp-Notebook-footer").click()
@@ -98,30 +157,39 @@ def test_a_notebook_shows_its_pictures_runs_and_follows_its_sliders(browser, lab
     menu(page, "Run", "Run All Cells")
     error = page.locator(".jp-OutputArea [data-mime-type='application/vnd.jupyter.stderr']")
     end = page.locator(".jp-OutputArea-output").get_by_text(re.compile(r"^the end\s*$"))
-    end.or_(error).first.wait_for(timeout=5 * MINUTES)
+    end.or_(error).first.wait_for(timeout=5 * MINUTE)
     expect(error).to_have_count(0)
 
     live = page.locator(".jp-OutputArea-output .widget-vbox")
-    expect(live).to_have_count(explorers, timeout=MINUTES)
+    expect(live).to_have_count(explorers)
     for explorer in live.all():
         picture, slider = explorer.locator("img"), explorer.locator(".noUi-target").first
         before = picture.get_attribute("src")
         handle = slider.locator(".noUi-handle")
         middle = (float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
         is_low = float(handle.get_attribute("aria-valuenow")) < sum(middle) / 2
-        target = {"x": slider.bounding_box()["width"] - 2 if is_low else 2, "y": 2}
-        handle.drag_to(slider, target_position=target, force=True)
-        expect(picture).not_to_have_attribute("src", before, timeout=MINUTES)
+        drag(page, slider, 1 if is_low else 0)
+        expect(picture).not_to_have_attribute("src", before)
 
+    expect(page.locator(".course-screen.stale")).to_have_count(0)
     prose = "".join(page.locator(".jp-RenderedMarkdown").all_text_contents())
     assert "$" not in prose, "mathematics that was not rendered"
     expect(page.locator("mjx-merror")).to_have_count(0)
     expect(page.get_by_text("This explorer failed")).to_have_count(0)
-    assert not re.search(r"encrypt|not trusted|Traceback|websocket_ping", log.read_text())
+    assert not re.search(r"encrypt|not trusted|Traceback|ping timeout", lab.log.read_text())
 
     page.keyboard.press("Control+s")
-    copy = log.with_name("my-course") / name
-    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0, timeout=MINUTES)
+    copy = lab.folder / name
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
     assert b"print('the', 'end')" in copy.read_bytes() and b"widget-view" not in copy.read_bytes()
     menu(page, "Kernel", "Shut Down Kernel")
-    page.close()
+
+
+def test_a_connection_holds_for_over_two_minutes(left_open):
+    profiles, opened = left_open
+    profiles.drag_to(0)
+    profiles.expect_picture_for(0)
+    profiles.page.wait_for_timeout(1000 * max(0, opened + 130 - time.monotonic()))
+    profiles.drag_to(1)
+    profiles.expect_picture_for(1)
+    assert profiles.page.evaluate("line.sockets.every(socket => socket.readyState === 1)")

@@ -36,4 +36,4 @@ def test_an_error_in_a_move_is_shown_and_raised():
     explorer = Explorer("test", {"x": slider("x", 0, 2, 1)}).start(lambda x: f"{1 / x}")
     with pytest.raises(ZeroDivisionError):
         explorer.controls["x"].value = 0
-    assert "This explorer failed" in explorer._readout.value
+    assert "This explorer failed" in explorer.image.report
