@@ -101,7 +101,8 @@ class Splits(Sequence[Split]):
         """Folds of the same kind for these rows alone, to tune a method inside an outer fold."""
         part, recipe = self._for_rows(rows), self.recipe
         if recipe is not None:
-            return part._split(min(recipe, len(rows)) if isinstance(recipe, int) else recipe)
+            with suppress(ValueError):  # as when GroupKFold has fewer groups left than folds
+                return part._split(min(recipe, len(rows)) if isinstance(recipe, int) else recipe)
         if self.in_time_order:  # the first training rows hold none of the listed folds
             from sklearn.model_selection import TimeSeriesSplit
 
@@ -278,16 +279,3 @@ def _positions(rows: Any, n: int) -> Indices:
         with suppress(IndexError):
             return np.arange(n)[np.asarray(rows)]
     raise ValueError(f"Each fold must list row positions from 0 to {n - 1}.")
-
-
-def mean_and_se(errors: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Pool errors that have the folds on their last axis."""
-    pooled = FoldErrors(errors.T, weights)
-    return pooled.mean, pooled.se
-
-
-def restrict_folds(folds: Any, train: Indices, n: int) -> Any:
-    """Folds that were given for all n rows, as folds of the rows `train`."""
-    if hasattr(folds, "split") or not np.iterable(folds):
-        return folds
-    return list(make_splits(folds, n).inner(train))

@@ -17,7 +17,7 @@ def as_table(X: Data) -> pd.DataFrame:
     >>> list(as_table([[1, 2], [3, 4]]).columns)
     ['x0', 'x1']
     """
-    X = _in_pandas(X)
+    X = in_pandas(X)
     table = X.to_frame() if isinstance(X, pd.Series) else X
     if not isinstance(table, pd.DataFrame):
         values = _as_array(X, "X")
@@ -72,7 +72,7 @@ def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) ->
     """
     needed = list(names if needed is None else needed)
     if is_frame(X):
-        table = _in_pandas(X)
+        table = in_pandas(X)
         table = table.set_axis([str(name) for name in table.columns], axis=1)
     else:
         table = as_table(X)
@@ -89,10 +89,20 @@ def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) ->
     return table[needed]
 
 
+def select_columns(X: Data, names: Sequence[str]) -> Data:
+    """These columns of a data frame, as a data frame of its own library with its own labels."""
+    align(X, names)  # refuses a frame that lacks one
+    if isinstance(X, pd.DataFrame):
+        return X.iloc[:, X.columns.map(str).get_indexer_for(names)]
+    import narwhals as nw
+
+    return nw.from_native(X).select(list(names)).to_native()
+
+
 def per_row(values: Data, X: Data, name: str, x_name: str = "X") -> pd.Series:
     """One value for each row of X, such as y or the fold labels. Pandas indexes must agree."""
     indexed = isinstance(values, pd.Series | pd.DataFrame)
-    values = _in_pandas(values)
+    values = in_pandas(values)
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
     if not isinstance(values, pd.Series | pd.Categorical):
@@ -117,7 +127,7 @@ def per_row(values: Data, X: Data, name: str, x_name: str = "X") -> pd.Series:
     return column
 
 
-def _in_pandas(X: Data) -> Data:
+def in_pandas(X: Data) -> Data:
     """Another library's data frame as one of pandas, column by column, which needs no pyarrow."""
     if isinstance(X, pd.DataFrame | pd.Series) or not is_frame(X):
         return X

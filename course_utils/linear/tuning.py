@@ -1,57 +1,49 @@
 """Choosing a step of any path by K-fold cross-validation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
-from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_regression
-from ..core.resampling import Split, make_splits, mean_and_se
-from ..progress import progress
-from .elastic_net import elastic_net_path
-from .fit import PrintsAsTable
-from .lasso import lasso_path, relaxed_lasso_path
+from ..core import (
+    FoldErrors,
+    PathMethod,
+    PrintsAsTable,
+    Splits,
+    check_regression,
+    choose,
+    is_frame,
+    make_splits,
+)
+from ..core.pooling import perfect_fit_error
 from .path import Fit, Path
-from .penalised import PenalisedPath
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_REFIT_THEMSELVES = (lasso_path, elastic_net_path, relaxed_lasso_path)
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CrossValidation(FoldErrors, PrintsAsTable):
+    """`errors` has the mean squared error of each step of `path` (columns) in each fold (rows).
 
-@dataclass(frozen=True, eq=False, repr=False)
-class CrossValidation(PrintsAsTable):
-    """The mean squared error of each step of `path` (columns) in each fold (rows)."""
+    `mean` is the error over all held-out rows at each step, and `se` its standard error.
+    """
 
     path: Path
-    errors: Floats
-    fold_sizes: Floats
-
-    @property
-    def mean(self) -> Floats:
-        """The mean squared error over all held-out rows, at each step."""
-        return mean_and_se(self.errors.T, self.fold_sizes)[0]
-
-    @property
-    def se(self) -> Floats:
-        """The standard error of `mean`: the folds' standard deviation over sqrt(K)."""
-        return mean_and_se(self.errors.T, self.fold_sizes)[1]
 
     @property
     def best_step(self) -> int:
         """The step with the least error; of steps that differ only by rounding, the simplest."""
-        return self._first_step_below(self.mean.min())
+        return self._choose("best")
 
     @property
     def one_se_step(self) -> int:
         """The simplest step whose error is within one standard error of the least."""
-        return self._first_step_below(self.mean.min() + self.se[self.best_step])
+        return self._choose("one_se")
 
     @property
     def best(self) -> Fit:
@@ -76,9 +68,8 @@ class CrossValidation(PrintsAsTable):
 
         return plot_cross_validation(self, against, **options)
 
-    def _first_step_below(self, limit: float) -> int:
-        rounding = 1e-12 * limit + 1e-24 * np.mean(self.path.problem.y**2)
-        return int(np.argmax(self.mean <= limit + rounding))
+    def _choose(self, rule: str) -> int:
+        return choose(self.mean, self.se, rule, zero=perfect_fit_error(self.path.problem.y))
 
     def _heading(self) -> str:
         return f"{self.path.method}: {len(self.errors)}-fold cross-validation"
@@ -90,57 +81,54 @@ def cross_validate(
     y: Data,
     folds: Any = 10,
     seed: int = 0,
+    *,
+    row_groups: Data = None,
     **options: Any,
 ) -> CrossValidation:
     """Estimate the error of every step of `path_function(X, y, **options)`.
 
     Centring, scaling and selection are redone inside each fold. RSS grows with the number of
     rows, so a fold's penalty is lam times its share of the rows. `folds` is a number, "loo", a
-    label for each row, or a scikit-learn splitter.
+    label for each row, or a scikit-learn splitter. Rows with one label in `row_groups`, such as a
+    patient's visits, stay in one fold.
 
     >>> import course_utils as cu
     >>> cv = cross_validate(cu.ridge_path, *cu.load_prostate())
     >>> cv.one_se.df < cv.best.df
     True
     """
+    method = PathMethod.of(path_function, options)
     values, response, names = check_regression(X, y)
-    splits = make_splits(folds, len(values), seed=seed)
-    path = path_function(X, y, **options)
-    if options.get("lams") is None:
-        path = path.for_tuning()
-    table = pd.DataFrame(values, columns=names, copy=False) if hasattr(X, "columns") else values
-
-    # Only for these very functions: one that wraps them may do more, which each fold must redo.
-    if isinstance(path, PenalisedPath) and path_function in _REFIT_THEMSELVES:
-        held_out = zip(splits, path.held_out_predictions(splits), strict=True)
-        errors = [np.mean((response[s[1], None] - fit) ** 2, axis=0) for s, fit in held_out]
+    splits = make_splits(folds, X, y, seed=seed, row_groups=row_groups)
+    path = method(X, y).for_tuning()
+    if method.refits:
+        predictions = path.held_out_predictions(splits)  # type: ignore[attr-defined]
     else:
-        refit = partial(_fold_errors, path_function, options, path, table, response)
-        errors = [refit(split) for split in progress(splits, "Cross-validating")]
-    return CrossValidation(path, np.array(errors), np.array([len(test) for _, test in splits]))
+        table = pd.DataFrame(values, columns=names, copy=False) if is_frame(X) else values
+        predictions = _refit(method, path, table, response, splits)
+
+    def mean_squared_errors(fold: int) -> Floats:
+        misses = next(predictions) - response[splits.held_out[fold], None]
+        return np.einsum("ij,ij->j", misses, misses) / len(misses)
+
+    with closing(predictions):
+        pooled = splits.score(mean_squared_errors, "Cross-validating")
+    return CrossValidation(pooled.errors, pooled.weights, pooled.repeats, path=path)
 
 
-def _fold_errors(
-    path_function: Callable[..., Path],
-    options: dict[str, Any],
-    path: Path,
-    X: Data,
-    y: Floats,
-    split: Split,
-) -> Floats:
-    train, test = split
-    X_train, X_test = X.take(train, axis=0), X.take(test, axis=0)
-    try:
-        if path.lam is None:
-            fold = path_function(X_train, y[train], **options)
-        else:
-            lams = path.lam * len(train) / len(y)
-            if "lams" in signature(path_function).parameters:
-                fold = path_function(X_train, y[train], **{**options, "lams": lams})
+def _refit(method: PathMethod, path: Path, X: Data, y: Floats, splits: Splits) -> Iterator[Floats]:
+    """Run the method on each fold's training rows, and predict the rest at the steps of `path`."""
+    for train, test in splits:
+        X_train, y_train = X.take(train, axis=0), y[train]
+        try:
+            if path.lam is None:
+                fold = method(X_train, y_train)
+            elif "lams" in method.takes:
+                fold = method(X_train, y_train, lams=path.lam * len(train) / len(y))
             else:
-                fold = path_function(X_train, y[train], **options).with_penalties_of(path)
-    except ValueError as error:
-        raise ValueError(f"In a fold with {len(train)} training rows: {error}") from error
-    errors = np.mean((y[test, None] - fold.predict(X_test)) ** 2, axis=0)
-    # A fold's path can end early, at the rank of its rows. It then stays at its last model.
-    return errors[np.minimum(np.arange(len(path)), len(fold) - 1)]
+                fold = method(X_train, y_train).with_penalties_of(path)
+        except ValueError as error:
+            raise ValueError(f"In a fold with {len(train)} training rows: {error}") from error
+        # A fold's path can end early, at the rank of its rows. It then stays at its last model.
+        steps = np.minimum(np.arange(len(path)), len(fold) - 1)
+        yield fold.predict(X.take(test, axis=0))[:, steps]

@@ -6,10 +6,11 @@ themselves by the log loss, which unlike the error rate notices a small improvem
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
@@ -17,15 +18,13 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ..arrays import Data, Floats
-from ..core import as_table
-from ..core.resampling import Split, make_splits
-from ..ranking.rank import rank_features
-from ..wrappers.search import search_subsets
-from .dummies import variable_of, variables_of
-from .estimators import chosen_columns
-from .logistic import QuickLogistic
-from .methods import Fitted, Method, Shape, Training
+from ..core import Split, choose
+from ..core.logistic import class_probabilities, fit_logistic
+from ..core.tables import default_names
+from ..ranking import rank_features
+from ..wrappers import search_subsets
 from .preparation import Preparation
+from .study import Fitted, Method, Shape, Training
 from .targets import balancing_weights
 
 FILTER_SIZES = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64]
@@ -33,6 +32,30 @@ L1_STRENGTHS = np.geomspace(4, 4000, 7)  # C times the number of rows; below 2 n
 MOST_FOR_NEWTON = 100  # coefficients
 FEW_CLASSES = 5
 MOST_WRAPPER_WORK = {"forward": 30, "backward": 12}  # variables, with up to 2,000 rows
+
+
+class QuickLogistic(ClassifierMixin, BaseEstimator):
+    """LogisticRegression for standardised inputs, without the checks that slow a small fit."""
+
+    def __init__(self, balanced: bool = False) -> None:
+        self.balanced = balanced
+
+    def fit(self, Z: Floats, y: np.ndarray) -> Self:
+        """Find the coefficients by Newton's method."""
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        Y = np.eye(len(self.classes_))[:, codes]
+        if self.balanced:
+            Y *= len(y) / len(Y) / Y.sum(axis=1, keepdims=True)
+        self.coefficients_ = fit_logistic(Z.T[None], Y)
+        return self
+
+    def predict_proba(self, Z: Floats) -> Floats:
+        """The probability of each class (columns) for each row."""
+        return class_probabilities(self.coefficients_, Z.T[None])[0]
+
+    def predict(self, Z: Floats) -> np.ndarray:
+        """The likeliest class."""
+        return self.classes_[self.predict_proba(Z).argmax(axis=1)]
 
 
 def _logistic(rows: Training, **options: Any) -> LogisticRegression:
@@ -53,7 +76,7 @@ def _l1_logistic(rows: Training, strength: float) -> OneVsRestClassifier:
     """One class against the rest. Scaling the intercept up keeps liblinear from shrinking it."""
     before_1_8 = LogisticRegression().get_params().get("penalty") == "l2"
     penalty = {"penalty": "l1"} if before_1_8 else {"l1_ratio": 1}
-    solver = {"solver": "liblinear", "intercept_scaling": 10, "random_state": rows.seed}
+    solver = {"solver": "liblinear", "intercept_scaling": 10, "random_state": rows.folds.seed}
     return OneVsRestClassifier(_logistic(rows, C=strength / len(rows.y), **penalty, **solver))
 
 
@@ -74,12 +97,8 @@ def _loss(rows: Training, model: Any, Z: Floats, split: Split) -> float:
 
 def _tune(rows: Training, losses: Callable[[Split], list[float]]) -> int:
     """Which of the settings, listed from the simplest, the rule chooses."""
-    codes = np.unique(rows.y, return_inverse=True)[1]
-    splits = make_splits(rows.folds, len(codes), seed=rows.seed, classes=codes)
-    table = pd.DataFrame([losses(split) for split in splits])
-    mean = table.mean()
-    slack = table.sem()[mean.idxmin()] if rows.rule == "one_se" else 0
-    return int(np.argmax(mean <= mean.min() + slack))
+    pooled = rows.folds.score(lambda fold: losses(rows.folds[fold]))
+    return choose(pooled.mean, pooled.se, rows.rule)
 
 
 def _scaled(rows: Training) -> Floats:
@@ -102,12 +121,12 @@ def _on(rows: Training, variables: list[str]) -> Fitted:
 
 
 def _all_inputs(rows: Training) -> Fitted:
-    return _on(rows, variables_of(rows.Z.columns))
+    return _on(rows, rows.variables.labels)
 
 
 def _filter(criterion: str, rows: Training) -> Fitted:
     """Rank the raw columns anew in each inner fold, and tune how many to keep."""
-    Z, owners = _scaled(rows), pd.Index(map(variable_of, rows.Z.columns))
+    Z, owners = _scaled(rows), pd.Index(rows.variables.labels)[rows.variables.owner]
     X = rows.X[owners.unique()]
     sizes = sorted({min(size, X.shape[1]) for size in FILTER_SIZES})
 
@@ -123,13 +142,14 @@ def _filter(criterion: str, rows: Training) -> Fitted:
 
 
 def _wrapper(strategy: str, rows: Training) -> Fitted:
-    Z, owners = _scaled(rows), list(map(variable_of, rows.Z.columns))
-    codes = np.unique(rows.y, return_inverse=True)[1]
-    settings = _quickest(rows, Z.shape[1]), Z, codes, strategy, None, rows.folds, rows.seed
+    Z, codes = _scaled(rows), np.unique(rows.y, return_inverse=True)[1]
+    settings = _quickest(rows, Z.shape[1]), Z, codes, strategy, None, rows.folds, rows.folds.seed
     scoring = partial(_log_likelihood, balanced=rows.balanced)
-    found = search_subsets(*settings, groups=owners, scoring=scoring, patience=1)
-    used = as_table(Z).columns.isin(chosen_columns(found, rows.rule))
-    return _on(rows, variables_of(rows.Z.columns[used]))
+    found = search_subsets(*settings, groups=rows.variables.owner, scoring=scoring, patience=1)
+    used = found.selected if rows.rule == "best" else found.one_se
+    return _on(
+        rows, rows.variables.using(rows.Z.columns[np.isin(default_names(range(Z.shape[1])), used)])
+    )
 
 
 def _l1(rows: Training) -> Fitted:
@@ -140,7 +160,7 @@ def _l1(rows: Training) -> Fitted:
 
     pipeline = _pipeline(rows, _l1_logistic(rows, L1_STRENGTHS[_tune(rows, losses)]))
     used = np.any([one.coef_[0] != 0 for one in pipeline[-1].estimators_], axis=0)
-    return Fitted(pipeline, variables_of(rows.Z.columns[used]))
+    return Fitted(pipeline, rows.variables.using(rows.Z.columns[used]))
 
 
 def _beyond_wrapper(strategy: str, shape: Shape) -> str | None:

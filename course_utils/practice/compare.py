@@ -1,51 +1,66 @@
 """ESL's Table 3.3 for any table: every method, tuned and tested by nested cross-validation."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
-from sklearn.model_selection import PredefinedSplit
 from sklearn.pipeline import Pipeline
 
-from ..arrays import Data, Floats
-from ..core import as_table, as_target, check_choice, check_classes, check_count
-from ..core.resampling import mean_and_se
+from ..arrays import Data, Indices
+from ..core import (
+    RULES,
+    FoldErrors,
+    PrintsAsTable,
+    as_table,
+    as_target,
+    check_choice,
+    choose,
+    listing,
+    make_splits,
+)
+from ..core.pooling import at_most
 from ..progress import progress
-from .estimators import RULES
+from .classifiers import CLASSIFIERS
+from .halves import halves_like
 from .identifiers import without_identifiers
-from .methods import Fitted
-from .notes import PrintsWithNotes
+from .regressors import REGRESSORS
 from .screening import leaks
 from .stability import Stability, check_threshold
-from .study import Study
+from .study import Fitted, Method, Study
 from .targets import check_target
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+MOST_FOLDS = 20
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(PrintsWithNotes):
-    """`errors` has the held-out error of each method (columns) in each outer fold (rows)."""
+class Comparison(PrintsAsTable):
+    """Each method's held-out errors in the `outer` folds, and the method `fitted` to all rows."""
 
     study: Study
-    errors: pd.DataFrame
-    fold_weights: Floats
+    outer: FoldErrors
     fitted: dict[str, Fitted]
     notes: list[str]
 
     @property
+    def errors(self) -> pd.DataFrame:
+        """The held-out error of each method (columns) in each outer fold (rows)."""
+        return pd.DataFrame(self.outer.errors, columns=list(self.fitted))
+
+    @property
     def error(self) -> pd.Series:
         """Each method's error on rows that had no part in preparing, choosing or fitting."""
-        return self._pooled(self.errors)[0]
+        return pd.Series(self.outer.mean, list(self.fitted))
 
     @property
     def se(self) -> pd.Series:
         """The standard error of `error`, from the spread of the folds."""
-        return self._pooled(self.errors)[1]
+        return pd.Series(self.outer.se, list(self.fitted))
 
     @property
     def kept(self) -> pd.DataFrame:
@@ -56,12 +71,13 @@ class Comparison(PrintsWithNotes):
     @property
     def best(self) -> str:
         """The method with the least error; of those that differ only by rounding, the first."""
-        return self._within(0).index[0]
+        return list(self.fitted)[choose(self.error, self.se, "best")]
 
     @property
     def simplest(self) -> str:
         """Of the methods within one standard error of the best, that with the fewest variables."""
-        return self.kept.sum()[self._within(self.se[self.best]).index].idxmin()
+        names = self.kept.sum().sort_values(kind="stable").index
+        return names[choose(self.error[names], self.se[names], "one_se")]
 
     def pipeline(self, method: str) -> Pipeline:
         """The method fitted to all rows, as a scikit-learn pipeline that predicts from raw rows.
@@ -74,12 +90,12 @@ class Comparison(PrintsWithNotes):
     def stability(self, method: str, pairs: int = 10, threshold: float = 0.75) -> Stability:
         """Rerun the whole method on both halves of `pairs` random splits, and count its choices.
 
-        If the folds were listed, a half is made of whole folds, so that groups stay whole; few
-        folds allow fewer pairs. In time order it is made of stretches of consecutive rows.
+        A half is made of whole `row_groups` or, if the folds were listed, of whole folds; few
+        of them allow fewer pairs. In time order it is made of stretches of consecutive rows.
         """
         study, threshold = self.study, check_threshold(threshold)
-        chosen = study.methods[check_choice("method", method, self.fitted)]
-        halves, notes = study.halves(pairs)
+        chosen = _methods_for(study)[check_choice("method", method, self.fitted)]
+        halves, notes = halves_like(study.splits, pairs)
         try:
             fits = [chosen.fit(study.training(rows)) for rows in progress(halves, "Halves")]
         except ValueError as error:
@@ -100,26 +116,16 @@ class Comparison(PrintsWithNotes):
 
         return plot_comparison(self, **options)
 
-    def _pooled(self, errors: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-        """Holding a row out again, as RepeatedKFold does, brings no new data and earns nothing."""
-        mean, se = mean_and_se(errors.to_numpy().T, self.fold_weights)
-        tested = np.concatenate([test for _, test in self.study.splits])
-        repeats = len(tested) / len(np.unique(tested))
-        return pd.Series(mean, errors.columns), pd.Series(se * np.sqrt(repeats), errors.columns)
-
     def _doubts(self) -> list[str]:
         """Some method wins even on pure noise. A paired t-test of the folds is a rough guard."""
         if "no inputs" not in self.fitted or len(self.fitted) == 1:
             return []
-        _, se = self._pooled(self.errors.sub(self.errors["no inputs"], axis=0))
-        gain = self.error["no inputs"] - self.error
-        if np.any(gain > stdtrit(len(self.errors) - 1, 0.975) * se + 1e-9 * self.error):
+        baseline = self.errors[["no inputs"]].to_numpy()
+        gain = replace(self.outer, errors=baseline - self.outer.errors)
+        margin = stdtrit(len(baseline) - 1, 0.975) * gain.se
+        if not at_most(self.error["no inputs"], (self.outer.mean + margin).min()):
             return []
         return ["No method clearly beats 'no inputs', so the variables kept may be mere noise."]
-
-    def _within(self, slack: float) -> pd.Series:
-        error = self.error
-        return error[error <= (error.min() + slack) * (1 + 1e-9)]
 
     def _heading(self) -> str:
         return f"Nested cross-validation in {len(self.errors)} folds: {self.study.error_name}"
@@ -135,6 +141,7 @@ def compare_methods(
     rule: str = "best",
     target: str = "auto",
     keep: Collection[str] = (),
+    row_groups: Data = None,
 ) -> Comparison:
     """Estimate each method's error on new rows, and fit it to all rows.
 
@@ -145,6 +152,7 @@ def compare_methods(
 
     folds    A number, a splitter such as TimeSeriesSplit(5), a fold label for each row, or
              list(GroupKFold(5).split(X, y, groups)). The inner folds are of the same kind.
+             Rows with one label in `row_groups`, such as a patient's visits, stay in one fold.
     methods  Names from the result's table, to run only those.
     rule     "best" tunes for the least error; "one_se" uses the one-standard-error rule.
     target   "classes" or "numbers" overrules the rule of `rank_features` for reading y.
@@ -158,47 +166,55 @@ def compare_methods(
     'lasso'
     """
     check_choice("rule", rule, RULES)
-    check_count("seed", seed, 0, 2**32 - 1)
-    table, response = as_table(X).copy(), as_target(y, X)
-    classifies, about_target = check_target(response, target)
+    table, response = as_table(X).copy(), as_target(y, X, target)
+    outcome, about_target = check_target(response, target)
     table, about_columns = without_identifiers(table, keep)
-    codes = check_classes(response, response)[0] if classifies else None
-    folds = folds.split() if isinstance(folds, PredefinedSplit) else folds
-    folds = list(folds) if isinstance(folds, Iterator) else folds
-    study = Study(table, _as_array(response, classifies), codes, folds, seed, rule)
-    splits = study.splits
-    names, about_methods = study.feasible(methods)
+    splits = make_splits(folds, X, y, seed=seed, classes=outcome.codes, row_groups=row_groups)
+    if len(splits) > MOST_FOLDS:
+        raise ValueError(
+            f"{len(splits)} folds, each with folds inside it, would be slow; the limit is "
+            f"{MOST_FOLDS}. For groups, give their labels as row_groups, with folds=5."
+        )
+    study = Study(table, outcome, splits, rule)
+    feasible, about_methods = _feasible(study, methods)
 
-    errors, weights = pd.DataFrame(0.0, range(len(splits)), names), study.weights
-    with progress(None, "Comparing methods", (len(splits) + 1) * len(names)) as bar:
-        for fold, (train, test) in enumerate(splits):
-            for name, fit in _fit_each(study, names, train, bar).items():
-                losses = study.losses(fit.pipeline.predict(table.iloc[test]), test)
-                errors.loc[fold, name] = np.average(losses, weights=weights[test])
-        fitted = _fit_each(study, names, np.arange(len(table)), bar)
-    fold_weights = np.array([weights[test].sum() for _, test in splits])
+    def fit_each(rows: Indices) -> dict[str, Fitted]:
+        training, fitted = study.training(rows), {}
+        for name, method in feasible.items():
+            fitted[name] = method.fit(training)
+            bar.update()
+        return fitted
+
+    def held_out_errors(fold: int) -> list[float]:
+        train, test = splits[fold]
+        return [study.error(fit, test) for fit in fit_each(train).values()]
+
+    with progress(None, "Comparing methods", (len(splits) + 1) * len(feasible)) as bar:
+        outer = splits.score(held_out_errors)
+        fitted = fit_each(np.arange(len(table)))
+    outer = replace(outer, weights=np.array([study.weights[t].sum() for t in splits.held_out]))
     notes = about_target + about_columns + leaks(table, response) + about_methods
     notes += dict.fromkeys(note for fit in fitted.values() for note in fit.notes)
-    comparison = Comparison(study, errors, fold_weights, fitted, notes)
+    comparison = Comparison(study, outer, fitted, notes)
     notes += comparison._doubts()
     return comparison
 
 
-def _fit_each(study: Study, names: list[str], rows: Data, bar: Any) -> dict[str, Fitted]:
-    training, fitted = study.training(rows), {}
-    for name in names:
-        fitted[name] = study.methods[name].fit(training)
-        bar.update()
-    return fitted
+def _methods_for(study: Study) -> dict[str, Method]:
+    return REGRESSORS if study.target.classes is None else CLASSIFIERS
 
 
-def _as_array(y: pd.Series, classifies: bool) -> np.ndarray:
-    """scikit-learn takes text, booleans and whole numbers for classes, but not fractions."""
-    if not classifies:
-        return y.to_numpy(dtype=float)
-    labels = np.array(y.tolist())
-    whole = labels.dtype.kind in "biu" or (labels.dtype.kind == "f" and not np.any(labels % 1))
-    return labels if whole else labels.astype(str)
+def _feasible(study: Study, wanted: Collection[str] | None) -> tuple[dict[str, Method], list[str]]:
+    """The wanted methods that can take this table, and a note on each that cannot."""
+    methods = _methods_for(study)
+    names = methods if wanted is None else [wanted] if isinstance(wanted, str) else wanted
+    chosen = {n: methods[check_choice("Each method for this target", n, methods)] for n in names}
+    shape = study.shape
+    obstacles = {name: why for name, method in chosen.items() if (why := method.obstacle(shape))}
+    notes = [f"Left out {name}: {why}." for name, why in obstacles.items()]
+    if len(obstacles) == len(chosen):
+        raise ValueError(" ".join([*notes, f"Choose from {listing(methods, 20)}."]))
+    return {name: method for name, method in chosen.items() if name not in obstacles}, notes
 
 
 def _brief(names: list[str], total: int, most: int = 5) -> str:

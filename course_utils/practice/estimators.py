@@ -1,28 +1,42 @@
 """The course's functions as scikit-learn estimators, for Pipeline, GridSearchCV and pickle."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import Any, Self
 
 import pandas as pd
 from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin, is_classifier
 from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import Data, Floats, Mask
-from ..core import as_table, as_target, check_choice, check_count, listing
-from ..linear.lasso import lasso_path
-from ..linear.path import Path
-from ..linear.tuning import cross_validate
-from ..ranking.rank import rank_features
-from ..wrappers.result import Search
-from ..wrappers.search import search_subsets
-from .dummies import variables_of, with_groups
-
-RULES = ["best", "one_se"]
+from ..core import RULES, PathMethod, Variables, as_table, check_choice, check_count, is_frame
+from ..core.tables import select_columns
+from ..linear import Path, cross_validate, lasso_path
+from ..ranking import rank_features
+from ..wrappers import search_subsets
+from ..wrappers.task import may_prepare_inputs
+from .preparation import source_variables
 
 
-class PathRegressor(RegressorMixin, BaseEstimator):
+class _Estimator(BaseEstimator):
+    """Data frames get our checks and are matched by name. Arrays get scikit-learn's checks."""
+
+    def _read(self, X: Data, y: Data, **checks: Any) -> tuple[Data, Data, Variables]:
+        """Note the training columns. Return X, y, and the variables behind any dummies."""
+        self._by_name = is_frame(X)
+        if self._by_name:
+            validate_data(self, X, y, skip_check_array=True)
+        else:
+            X, values = validate_data(self, X, y, ensure_min_samples=2, **checks)
+            y = pd.Series(values, y.index) if isinstance(y, pd.Series) else values
+        self._names = as_table(X).columns.tolist()
+        return X, y, source_variables(X, self._names)
+
+
+class PathRegressor(RegressorMixin, _Estimator):
     """Fit `path_function(X, y, **options)`, and keep the step that cross-validation chooses.
 
     `rule` is "best" for the least error or "one_se" for the one-standard-error rule. `folds` and
@@ -51,31 +65,32 @@ class PathRegressor(RegressorMixin, BaseEstimator):
         self.seed = seed
         self.options = options
 
-    def fit(self, X: Data, y: Data) -> Self:
-        """Compute the path and choose a step."""
+    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
+        """Compute the path and choose a step. Rows with one label in `groups` share a fold."""
         check_choice("rule", self.rule, RULES)
-        check_path_function(self.path_function)
-        table, y = _training_rows(self, X, y, y_numeric=True)
-        options = with_groups(self.path_function, table.columns, self.options)
+        method = PathMethod.of(self.path_function, self.options)
+        X, y, variables = self._read(X, y, y_numeric=True)
+        method = method.given(groups=_labels_of_dummies(variables))
         if self.folds is None:
-            self.fit_ = self.path_function(table, y, **options)[-1]
+            self.fit_ = method(X, y)[-1]
         else:
-            cv = cross_validate(self.path_function, table, y, self.folds, self.seed, **options)
+            settings = self.folds, self.seed
+            cv = cross_validate(
+                method.function, X, y, *settings, **{"row_groups": groups} | method.options
+            )
             self.fit_ = getattr(cv, self.rule)
         self.coef_, self.intercept_ = self.fit_.coef.to_numpy(), self.fit_.intercept
-        self.selected_ = variables_of(self.fit_.selected)
+        self.selected_ = variables.using(self.fit_.selected)
         return self
 
     def predict(self, X: Data) -> Floats:
-        """A prediction for each row. The columns of a DataFrame are matched by name."""
+        """A prediction for each row. The columns of a data frame are matched by name."""
         check_is_fitted(self)
-        by_name = isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")
-        if by_name:
-            return self.fit_.predict(X)
-        return self.fit_.predict(validate_data(self, _in_training_order(self, X), reset=False))
+        by_name = self._by_name and is_frame(X)
+        return self.fit_.predict(X if by_name else validate_data(self, X, reset=False))
 
 
-class _Selector(SelectorMixin, BaseEstimator):
+class _Selector(SelectorMixin, _Estimator):
     """A selector whose `fit` sets `support_`."""
 
     support_: Mask
@@ -83,12 +98,9 @@ class _Selector(SelectorMixin, BaseEstimator):
     def transform(self, X: Data) -> Data:
         """The chosen columns. A DataFrame is matched by name, and keeps its names and types."""
         check_is_fitted(self)
-        if not (isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")):
-            return super().transform(_in_training_order(self, X))
-        chosen = self.get_feature_names_out().tolist()
-        if absent := [name for name in chosen if name not in X]:
-            raise ValueError(f"X lacks the chosen columns {listing(absent)}. Add them.")
-        return X[chosen]
+        if self._by_name and is_frame(X):
+            return select_columns(X, list(compress(self._names, self.support_)))
+        return super().transform(X)
 
     def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
@@ -119,13 +131,14 @@ class RankSelector(_Selector):
         self.size = size
         self.options = options
 
-    def fit(self, X: Data, y: Data) -> Self:
-        """Rank the columns."""
+    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
+        """Rank the columns. `groups` are the `row_groups` of the criteria that have folds."""
         size = check_count("size", self.size, 1)
-        table, y = _training_rows(self, X, y, ensure_all_finite="allow-nan")
-        self.ranking_ = rank_features(table, y, self.criterion, **(self.options or {}))
-        self.support_ = table.columns.isin(self.ranking_.index[:size])
-        self.selected_ = table.columns[self.support_].tolist()
+        X, y, _ = self._read(X, y, ensure_all_finite="allow-nan")
+        options = {"row_groups": groups} | (self.options or {})
+        self.ranking_ = rank_features(X, y, self.criterion, **options)
+        self.support_ = pd.Index(self._names).isin(self.ranking_.index[:size])
+        self.selected_ = list(compress(self._names, self.support_))
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -168,52 +181,34 @@ class WrapperSelector(MetaEstimatorMixin, _Selector):
         self.n_jobs = n_jobs
         self.options = options
 
-    def fit(self, X: Data, y: Data) -> Self:
-        """Run the search."""
+    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
+        """Run the search. Rows with one label in `groups` share a fold."""
         check_choice("rule", self.rule, RULES)
-        table, y = _training_rows(self, X, y)
-        if is_classifier(self.estimator) and not isinstance(X, pd.DataFrame):
+        X, y, variables = self._read(
+            X, y, ensure_all_finite=not get_tags(self).input_tags.allow_nan
+        )
+        if is_classifier(self.estimator) and not is_frame(X):
             check_classification_targets(y)
-        options = with_groups(search_subsets, table.columns, self.options)
+        options = {"groups": _labels_of_dummies(variables), "row_groups": groups} | (
+            self.options or {}
+        )
         settings = self.strategy, self.size, self.folds, self.seed, self.n_jobs
-        found = search_subsets(self.estimator, table, y, *settings, **options)
-        columns = chosen_columns(found, self.rule if self.size is None else "best")
-        self.by_size_, self.support_ = found.to_frame(), table.columns.isin(columns)
-        self.selected_ = variables_of(columns)
+        found = search_subsets(self.estimator, X, y, *settings, **options)
+        columns = found.selected if self.rule == "best" else found.one_se
+        self.by_size_, self.support_ = found.to_frame(), pd.Index(self._names).isin(columns)
+        self.selected_ = variables.using(columns)
         return self
 
-
-def chosen_columns(found: Search, rule: str) -> list[str]:
-    """The best subset, or the smallest one tried that is within one standard error of it."""
-    if rule == "best":
-        return found.selected
-    tried = found.history
-    close = tried[tried["error"] <= found.error + found.se]
-    return list(close.sort_values(["size", "error"])["subset"].iloc[0])
-
-
-def check_path_function(function: Any) -> None:
-    """Refuse a name, or a path that has been computed, in place of the function."""
-    if not callable(function):
-        raise ValueError(
-            "The method must be a path function itself, such as cu.lasso_path with no quotes "
-            f"and no brackets, not a {type(function).__name__}."
-        )
+    def __sklearn_tags__(self) -> Any:
+        tags, model = super().__sklearn_tags__(), self.estimator
+        if isinstance(model, BaseEstimator):
+            tags.input_tags.allow_nan = (
+                may_prepare_inputs(model) or get_tags(model).input_tags.allow_nan
+            )
+        return tags
 
 
-def _in_training_order(estimator: Any, X: Data) -> Data:
-    """scikit-learn ignores column labels that are numbers, and would read them in any order."""
-    labels = estimator._labels
-    if labels is None or not isinstance(X, pd.DataFrame) or X.columns.equals(labels):
-        return X
-    return X[labels] if labels.isin(X.columns).all() else X
-
-
-def _training_rows(estimator: Any, X: Data, y: Data, **checks: Any) -> tuple[pd.DataFrame, Data]:
-    """Note the columns on the estimator. Arrays get scikit-learn's checks, and tables ours."""
-    estimator._labels = X.columns if isinstance(X, pd.DataFrame) else None
-    if not isinstance(X, pd.DataFrame):
-        X, y = validate_data(estimator, X, y, ensure_min_samples=2, **checks)
-        return as_table(X), y
-    validate_data(estimator, X, y, skip_check_array=True)
-    return as_table(X), as_target(y, X).to_numpy()
+def _labels_of_dummies(variables: Variables) -> list[str] | None:
+    """The option `groups` that keeps dummies together, if there are any."""
+    labels = [variables.labels[v] for v in variables.owner]
+    return None if labels == variables.names else labels

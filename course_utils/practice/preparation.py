@@ -1,5 +1,6 @@
 """From a raw table to numbers, with everything learnt from the training rows."""
 
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any, Self
 
@@ -11,8 +12,7 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Data, Floats
-from ..core import as_table, check_count, listing, nominal_columns
-from .dummies import MARK
+from ..core import Variables, align, as_table, check_count, listing, nominal_columns, read_variables
 
 MISSING, OTHER = "(missing)", "(other)"
 MOST_LEVELS = 30
@@ -26,6 +26,9 @@ class Preparation(TransformerMixin, BaseEstimator):
     levels share one dummy. A level that training never saw gets the dummies' training means, so a
     linear model gives it the average effect. Only `columns` are read, if they are given.
     It encodes whatever it gets, identifiers too: `check_table` finds those.
+
+    `groups_` maps each dummy to its column, as the option `groups` takes it. The prepared table
+    carries it as `attrs["groups"]`, by which our estimators keep a column's dummies together.
 
     >>> table = pd.DataFrame({"size": [1, None, 5, 3], "town": ["a", "a", "a", "b"]})
     >>> Preparation().fit(table).transform(pd.DataFrame({"town": ["z"], "size": [None]}))
@@ -42,9 +45,7 @@ class Preparation(TransformerMixin, BaseEstimator):
         most = check_count("max_levels", self.max_levels, 2)
         table = as_table(X)
         if self.columns is not None:
-            table = _aligned(table, self.columns)
-        if clashing := [name for name in table if MARK in name]:
-            raise ValueError(f"{MARK!r} marks dummies here, so rename {listing(clashing)}.")
+            table = align(table, [str(name) for name in self.columns])
         self.feature_names_in_ = table.columns.to_numpy(dtype=object)
         self.n_features_in_ = table.shape[1]
         nominal = nominal_columns(table)
@@ -53,6 +54,12 @@ class Preparation(TransformerMixin, BaseEstimator):
         if self.numeric_:
             imputer = SimpleImputer(keep_empty_features=True).set_output(transform="default")
             self.imputer_ = imputer.fit(self._numbers(table))
+        dummies = [(f"{name}::{k}", name) for name, own in self.levels_.items() for k in own.names]
+        names = pd.Index([*self.numeric_, *(dummy for dummy, _ in dummies)])
+        if names.has_duplicates:
+            twice = listing(names[names.duplicated()])
+            raise ValueError(f"Two prepared columns would be called {twice}. Rename one.")
+        self.groups_ = dict(dummies)
         return self
 
     def transform(self, X: Data) -> pd.DataFrame:
@@ -62,7 +69,9 @@ class Preparation(TransformerMixin, BaseEstimator):
         if self.numeric_:
             parts.append(self.imputer_.transform(self._numbers(table)))
         parts += [levels.dummies(table[name]) for name, levels in self.levels_.items()]
-        return pd.DataFrame(np.hstack(parts), table.index, self.get_feature_names_out(), copy=False)
+        Z = pd.DataFrame(np.hstack(parts), table.index, self.get_feature_names_out(), copy=False)
+        Z.attrs["groups"] = dict(self.groups_)
+        return Z
 
     def unseen(self, X: Data) -> dict[str, list[str]]:
         """The levels in new rows that the training rows did not have, column by column."""
@@ -73,13 +82,11 @@ class Preparation(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Data = None) -> np.ndarray:
         """The names of the prepared columns."""
         check_is_fitted(self)
-        dummies = [f"{name}{MARK}{k}" for name, own in self.levels_.items() for k in own.names]
-        return np.array([*self.numeric_, *dummies], dtype=object)
+        return np.array([*self.numeric_, *self.groups_], dtype=object)
 
     def _new_rows(self, X: Data) -> pd.DataFrame:
         check_is_fitted(self)
-        table = X if isinstance(X, pd.DataFrame) else as_table(X)
-        return _aligned(table, self.feature_names_in_)
+        return align(X, self.feature_names_in_.tolist())
 
     def _numbers(self, table: pd.DataFrame) -> Floats:
         part = as_table(table[self.numeric_])
@@ -95,6 +102,12 @@ class Preparation(TransformerMixin, BaseEstimator):
                 "Replace them with NaN, or drop those rows."
             )
         return values
+
+
+def source_variables(Z: Data, names: Sequence[str]) -> Variables:
+    """The variables behind the columns `names` of a table that may come from a `Preparation`."""
+    dummies = Z.attrs.get("groups", {}) if isinstance(Z, pd.DataFrame) else {}
+    return read_variables(names, [dummies.get(name, name) for name in names] if dummies else None)
 
 
 class _Levels:
@@ -126,12 +139,3 @@ def _label(level: Any) -> str:
     """The same text for 7 and 7.0: one gap makes pandas read a column of codes as floats."""
     whole = isinstance(level, Real | np.bool_) and float(level).is_integer()
     return str(int(level)) if whole else str(level).strip()
-
-
-def _aligned(table: pd.DataFrame, names: Data) -> pd.DataFrame:
-    table = table.set_axis(table.columns.map(str), axis=1)
-    if absent := [name for name in names if name not in table.columns]:
-        raise ValueError(
-            f"The table lacks the columns {listing(absent)}. Add them; a value may be missing."
-        )
-    return table[list(names)]

@@ -4,20 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ..linear.derived import pcr_path, pls_path
-from ..linear.elastic_net import elastic_net_path
-from ..linear.lasso import lasso_path, relaxed_lasso_path
-from ..linear.path import Path
-from ..linear.problem import Problem
-from ..linear.ridge import ridge_path
-from ..linear.stepwise import backward_stepwise, forward_stepwise
-from ..linear.subsets import best_subset
-from ..linear.tuning import cross_validate
+from ..linear import (
+    Path,
+    backward_stepwise,
+    best_subset,
+    elastic_net_path,
+    forward_stepwise,
+    lasso_path,
+    pcr_path,
+    pls_path,
+    relaxed_lasso_path,
+    ridge_path,
+)
 from .estimators import PathRegressor
-from .methods import Fitted, Method, Shape, Training
+from .study import Fitted, Method, Shape, Training
 
 MOST_FOR_BEST_SUBSET = 30  # variables; the search runs about forty times
 FEW_VARIABLES = 12  # so few that it needs no help from bounds, which fail on a short table
@@ -25,47 +27,18 @@ MOST_FOR_BACKWARD = 300  # columns
 MOST_STEPS = 100  # of forward stepwise and of PLS
 MOST_SPARSE_WORK = 1e9  # min(n, p)^2 * p for the lasso and its kin: up to a minute each
 MOST_SVD_WORK = 1e10  # the same for ridge, PCR and PLS
-L2_RATIO = 0.2
-LONG_PATH = 400  # min(n, p), from which the least penalised fits take most of the time
-STAGES = [34, 45, 56, 67]  # how many of the 100 penalties to try, before trying them all
-STOPPED_EARLY = (
-    "In so large a table, the lasso and its kin try no smaller penalty once the error has risen "
-    "by over a standard error. cu.cross_validate tries them all."
-)
 
 
 def _fit(
     function: Callable[..., Path], rows: Training, tune: bool = True, **options: Any
 ) -> Fitted:
-    folds = rows.folds if tune else None
-    model = PathRegressor(function, rule=rows.rule, folds=folds, seed=rows.seed, options=options)
+    splits = rows.folds  # a recipe, where it suffices, lets the pipeline be fitted to other rows
+    folds = splits if splits.recipe is None or splits.groups is not None else splits.recipe
+    model = PathRegressor(
+        function, rule=rows.rule, folds=folds if tune else None, seed=splits.seed, options=options
+    )
     model.fit(rows.Z, rows.y)
     return Fitted(Pipeline([("prepare", rows.preparation), ("model", model)]), model.selected_)
-
-
-def _sparse(function: Callable[..., Path], rows: Training, **options: Any) -> Fitted:
-    """Near p = n, follow a long path only until its cross-validated error has clearly risen."""
-    n, p = rows.Z.shape
-    if min(n, p) < LONG_PATH or n > 4 * p:
-        return _fit(function, rows, **options)
-    problem = Problem.prepare(rows.Z, rows.y, standardize=True)
-    lam_max = 2 * np.abs(problem.inner).max() / (1 - options.get("l2_ratio", 0))
-    grid = np.geomspace(lam_max, 1e-4 * lam_max, 99)
-    for count in STAGES:
-        cv = cross_validate(
-            function, rows.Z, rows.y, rows.folds, rows.seed, lams=grid[:count], **options
-        )
-        if cv.mean[-1] > cv.mean.min() + cv.se[cv.best_step]:
-            lam = getattr(cv, rows.rule).lam
-            fitted = _fit(function, rows, tune=False, lams=lam, **options)
-            return fitted._replace(notes=(STOPPED_EARLY,))
-    return _fit(function, rows, **options)
-
-
-def _elastic_net(rows: Training) -> Fitted:
-    """|b| and b^2 change differently with the units of y, so set their mix for a standardised y."""
-    l2_ratio = L2_RATIO / (L2_RATIO + (1 - L2_RATIO) * float(rows.y.std()))
-    return _sparse(elastic_net_path, rows, l2_ratio=l2_ratio)
 
 
 def _too_few(rows: int, shape: Shape) -> str | None:
@@ -109,9 +82,9 @@ REGRESSORS = {
     "forward stepwise": Method(partial(_fit, forward_stepwise, max_size=MOST_STEPS)),
     "backward stepwise": Method(partial(_fit, backward_stepwise), _beyond_backward),
     "ridge": Method(partial(_fit, ridge_path), _beyond_svd),
-    "lasso": Method(partial(_sparse, lasso_path), _beyond_sparse),
-    "relaxed lasso": Method(partial(_sparse, relaxed_lasso_path), _beyond_sparse),  # gamma = 0
-    "elastic net": Method(_elastic_net, _beyond_sparse),
+    "lasso": Method(partial(_fit, lasso_path), _beyond_sparse),
+    "relaxed lasso": Method(partial(_fit, relaxed_lasso_path), _beyond_sparse),  # gamma = 0
+    "elastic net": Method(partial(_fit, elastic_net_path), _beyond_sparse),
     "PCR": Method(partial(_fit, pcr_path, standardize=True), _beyond_svd),
     "PLS": Method(partial(_fit, pls_path, standardize=True, max_size=MOST_STEPS), _beyond_svd),
 }

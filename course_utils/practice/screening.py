@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..core import as_table, as_target, is_nominal, listing, nominal_columns
-from ..linear.fit import number
+from ..core import PrintsAsTable, as_table, as_target, is_nominal, listing, nominal_columns, number
+from ..core.tables import in_pandas
 from .identifiers import known_columns, without_identifiers
 from .misreading import refuse_misread
-from .notes import PrintsWithNotes
 from .preparation import Preparation
 from .targets import check_target
 
@@ -19,7 +18,7 @@ BLANKS = ["", "-", "--", "?", ".", "missing", "unknown"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CheckedTable(PrintsWithNotes):
+class CheckedTable(PrintsAsTable):
     """Inputs `X` and target `y`, which `kind` says holds "classes" or "numbers"."""
 
     X: pd.DataFrame
@@ -61,6 +60,7 @@ def check_table(
     >>> checked.kind, checked.notes
     ('numbers', ['Left out the rows in which body_mass_g is missing: 2 of 344.'])
     """
+    table = in_pandas(table)
     if not isinstance(table, pd.DataFrame) or not isinstance(y, str):
         raise ValueError("Give a DataFrame and the name of its target column, in quotes.")
     table = table.set_axis(table.columns.map(str), axis=1).copy()  # joins the columns' storage
@@ -76,15 +76,18 @@ def check_table(
         raise ValueError(f"The table has no row in which {y!r} is known.")
     if X.shape[1] == 0:
         raise ValueError(f"No column is left to predict {y!r} from.")
-    X, response = as_table(X[known]), as_target(table[y][known], X[known], labels=("X", repr(y)))
-    classes, about_target = check_target(response, target)
+    X, response = (
+        as_table(X[known]),
+        as_target(table[y][known], X[known], target, labels=("X", repr(y))),
+    )
+    read, about_target = check_target(response, target)
     doubts = _repeated_rows(pd.concat([X, response], axis=1))
     X, about_identifiers = without_identifiers(X, keep)
     X, about_constants = _without_constants(X)
     doubts += _placeholders(pd.concat([X, response], axis=1)) + _spellings(X) + leaks(X, response)
     notes += about_target + about_identifiers + about_constants + doubts
     Preparation().fit(X)  # refuses what no later step could use
-    return CheckedTable(X, response, "classes" if classes else "numbers", notes)
+    return CheckedTable(X, response, "numbers" if read.classes is None else "classes", notes)
 
 
 def _values(column: pd.Series) -> str:
@@ -126,7 +129,7 @@ def _placeholders(table: pd.DataFrame) -> list[str]:
 def _spellings(X: pd.DataFrame) -> list[str]:
     notes = []
     for name, column in X.select_dtypes(exclude=["number", "bool"]).items():
-        levels = pd.Index(column.dropna().astype(str).str.strip().unique())
+        levels = pd.Index(column.dropna().astype(str).unique())
         plain = levels.str.normalize("NFKC").str.lower().str.rstrip(".")
         if (alike := plain.duplicated(keep=False)).any():
             notes.append(

@@ -10,25 +10,25 @@ from scipy.special import stdtrit
 
 from ..arrays import Data, Floats, Indices
 from ..core import (
+    PrintsAsTable,
     as_table,
     check_count,
     check_range,
     check_response,
+    check_seed,
+    generator,
     listing,
     nominal_columns,
+    number,
 )
-from ..linear.fit import number
-from ..linear.ols import least_squares
-from ..linear.path import Path
-from .choosing import chosen_by_size
-from .estimators import PathRegressor, check_path_function
+from ..linear import Path, least_squares
 from .identifiers import without_identifiers
-from .notes import PrintsWithNotes
 from .preparation import Preparation
+from .selecting import Selection
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SplitInference(PrintsWithNotes):
+class SplitInference(PrintsAsTable):
     """The variables `selected` on `choosing_rows`, and their `intervals` from `estimating_rows`."""
 
     selected: list[str]
@@ -74,36 +74,26 @@ def split_inference(
     >>> found.selected, bool(all(found.intervals["low"] > 0))
     (['bmi', 'ltg'], True)
     """
-    check_path_function(path_function)
+    table, seed = as_table(X), check_seed(seed)
+    selection = Selection(path_function, table.columns, options)
     share, level = check_range("share", share, 0.05, 0.95), check_range("level", level, 0.5, 0.9999)
-    table, notes = without_identifiers(as_table(X), keep)
+    table, notes = without_identifiers(table, keep)
     response = check_response(y, X)
     if len(gappy := table.columns[table.isna().any()]):
         raise ValueError(
             f"X has missing values in {listing(gappy)}. Intervals would take filled-in values for "
             "measured ones, so drop those rows or those columns."
         )
-    order = np.random.default_rng(seed).permutation(len(table))
+    order = generator(seed).permutation(len(table))
     first, second = map(np.sort, np.split(order, [round(share * len(table))]))
-    selected = _choose(path_function, table.iloc[first], response[first], size, seed, options)
+    if size is None:
+        selected = selection.tuned(table.iloc[first], response[first], seed)
+    else:
+        size = check_count("size", size, 1, table.shape[1])
+        used = selection.by_size(table.iloc[first], response[first], size)[-1]
+        selected = table.columns[used].tolist()
     intervals = _intervals(table.iloc[second][selected], response[second], level)
     return SplitInference(selected, intervals, level, first, second, notes)
-
-
-def _choose(
-    path_function: Callable[..., Path],
-    X: pd.DataFrame,
-    y: Floats,
-    size: int | None,
-    seed: int,
-    options: dict[str, Any],
-) -> list[str]:
-    if size is not None:
-        size = check_count("size", size, 1, X.shape[1])
-        return X.columns[chosen_by_size(path_function, X, y, size, options)[-1]].tolist()
-    folds = min(10, len(y))
-    model = PathRegressor(path_function, rule="one_se", folds=folds, seed=seed, options=options)
-    return model.fit(Preparation().fit_transform(X), y).selected_
 
 
 def _intervals(X: pd.DataFrame, y: Floats, level: float) -> pd.DataFrame:

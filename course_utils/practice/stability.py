@@ -8,22 +8,27 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data
-from ..core import as_table, check_count, check_range, check_response
-from ..linear.fit import number
-from ..linear.path import Path
+from ..core import (
+    PrintsAsTable,
+    as_table,
+    check_count,
+    check_range,
+    check_response,
+    make_splits,
+    number,
+)
+from ..linear import Path
 from ..progress import progress
-from .choosing import chosen_by_size
-from .estimators import check_path_function
-from .halves import random_halves
+from .halves import halves_like
 from .identifiers import without_identifiers
-from .notes import PrintsWithNotes
+from .selecting import Selection
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stability(PrintsWithNotes):
+class Stability(PrintsAsTable):
     """`by_size` has the share of halves that chose each variable (rows) at each size (columns)."""
 
     method: str
@@ -78,6 +83,7 @@ def stability_selection(
     threshold: float = 0.75,
     pairs: int = 50,
     seed: int = 0,
+    row_groups: Data = None,
     keep: Collection[str] = (),
     **options: Any,
 ) -> Stability:
@@ -86,26 +92,26 @@ def stability_selection(
     The default size is the largest for which `false_bound` is at most 1, and at least one
     variable. X may hold text and gaps, which are prepared within each half. Identifiers are left
     out and named in `notes`, unless they are in `keep`. Other options go to the path function.
-    The rows must be independent: for groups or time order, see `Comparison.stability`.
+    Rows with one label in `row_groups` stay in one half; for time order see `Comparison.stability`.
 
     >>> import course_utils as cu
     >>> sorted(stability_selection(cu.lasso_path, *cu.load_diabetes()).selected)
     ['bmi', 'ltg']
     """
-    check_path_function(path_function)
-    threshold = check_threshold(threshold)
-    table, notes = without_identifiers(as_table(X), keep)
-    n, p = table.shape
-    response = check_response(y, X)
+    threshold, table = check_threshold(threshold), as_table(X)
+    selection = Selection(path_function, table.columns, options)
+    table, notes = without_identifiers(table, keep)
+    p, response = table.shape[1], check_response(y, X)
     if size is None:
         size = max(int(np.sqrt((2 * threshold - 1) * p) + 1e-9), 1)
     size = check_count("size", size, 1, p)
-    halves, counts = random_halves(n, pairs, seed), np.zeros((size, p))
+    halves, how = halves_like(make_splits(2, X, y, seed=seed, row_groups=row_groups), pairs)
+    counts = np.zeros((size, p))
     for rows in progress(halves, "Halves"):
-        counts += chosen_by_size(path_function, table.iloc[rows], response[rows], size, options)
+        counts += selection.by_size(table.iloc[rows], response[rows], size)
     shares = pd.DataFrame(counts.T / len(halves), table.columns, range(1, size + 1))
-    name = getattr(path_function, "__name__", "selection")
-    return Stability(name, shares, threshold, len(halves), notes)
+    name = getattr(selection.method.function, "__name__", "selection")
+    return Stability(name, shares, threshold, len(halves), notes + how)
 
 
 def false_bound(q: float, threshold: float, p: int) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_classes, check_response, holds_classes, listing
+from ..core import Target, listing, read_target
 
 FEWEST_ROWS = 15
 FEWEST_IN_A_CLASS = 5
@@ -12,8 +12,8 @@ MOST_CLASSES = 30
 RARE = 0.2  # of the rows of the commonest class
 
 
-def check_target(y: pd.Series, target: str) -> tuple[bool, list[str]]:
-    """Whether y holds classes, and notes on how it was read. Refuse what cannot be learnt."""
+def check_target(y: pd.Series, target: str) -> tuple[Target, list[str]]:
+    """y as numbers or classes, and notes on how it was read. Refuse what cannot be learnt."""
     if len(y) < FEWEST_ROWS:
         raise ValueError(
             f"Comparing methods needs at least {FEWEST_ROWS} rows with a known target, "
@@ -21,10 +21,10 @@ def check_target(y: pd.Series, target: str) -> tuple[bool, list[str]]:
         )
     if y.nunique() == 1:
         raise ValueError(f"The target is {listing(y.dropna()[:1])} in every row. Name another.")
-    if not holds_classes(y, target):
-        check_response(y, y)
-        return False, []
-    codes, classes = check_classes(y, y)
+    read = read_target(y, y, target)
+    codes, classes = read.values, read.classes
+    if classes is None:
+        return read, []
     counts = pd.Series(np.bincount(codes), index=classes)
     notes = []
     if y.dtype.kind in "iuf" and len(classes) > 2 and target == "auto":
@@ -39,7 +39,7 @@ def check_target(y: pd.Series, target: str) -> tuple[bool, list[str]]:
             "Always naming the commonest class would look good, so every class gets the same "
             "total weight in the fits and the errors. Predicted probabilities assume that too."
         )
-    return True, notes
+    return read, notes
 
 
 def has_rare_class(y: Data) -> bool:
@@ -55,11 +55,11 @@ def balancing_weights(y: Data) -> Floats:
 
 
 def _require_usable_classes(counts: pd.Series, hint: str) -> None:
-    spellings = counts.index.astype(str).str.strip().str.lower()
+    spellings = counts.index.astype(str).str.lower()
     if spellings.has_duplicates:
         raise ValueError(
             f"The classes {listing(counts.index[spellings.duplicated(keep=False)])} differ only in "
-            "capitals or spaces. Merge them with .str.strip().str.lower(), or rename one."
+            "capitals. Merge them with .str.lower(), or rename one."
         )
     if len(counts) > MOST_CLASSES:
         raise ValueError(

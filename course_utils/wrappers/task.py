@@ -63,7 +63,7 @@ class Task:
                 f"X has text or categories in {listing(nominal)}, and {type(model).__name__} needs "
                 "numbers. Use a pipeline that encodes them, or pd.get_dummies(X) with `groups`."
             )
-        as_frames = numbers is None or (is_frame(X) and _may_read_names(model))
+        as_frames = numbers is None or (is_frame(X) and may_prepare_inputs(model))
         splits = make_splits(folds, X, y, seed=seed, classes=target.codes, row_groups=row_groups)
         return cls(model, table, numbers, as_frames, target.for_models, classifies, splits, scoring)
 
@@ -122,8 +122,8 @@ def _seeded_copy(model: Any, seed: int) -> Any:
     return clone(model).set_params(**unseeded)
 
 
-def _may_read_names(model: Any) -> bool:
-    """Pipelines and users' own models may. Other models get arrays, which are faster."""
+def may_prepare_inputs(model: Any) -> bool:
+    """Pipelines and users' own models may read names, text and gaps. Others just get arrays."""
     if not type(model).__module__.startswith("sklearn."):
         return True
     return any("__" in name for name in model.get_params())
@@ -131,6 +131,6 @@ def _may_read_names(model: Any) -> bool:
 
 def _may_read_categories(model: Any) -> bool:
     """Most models cannot, and would take categories that are coded 1, 2, 3 for numbers."""
-    if _may_read_names(model) or "categorical_features" in model.get_params():
+    if may_prepare_inputs(model) or "categorical_features" in model.get_params():
         return True
     return get_tags(model).input_tags.categorical

@@ -97,7 +97,7 @@ def test_the_seed_decides_the_folds():
 
 def test_the_one_standard_error_rule_takes_the_simplest_step_under_the_line():
     means = np.array([9, 3.1, 2.9, 2, 2, 4])
-    cv = CrossValidation(cu.pcr_path(*base()), np.array([means - 1, means + 1]), np.ones(2))
+    cv = CrossValidation(np.array([means - 1, means + 1]), np.ones(2), path=cu.pcr_path(*base()))
     assert (cv.best.df, cv.one_se.df) == (3, 2)
     assert cv.to_frame()["cv_error"].tolist() == pytest.approx([2, 2.9])
 

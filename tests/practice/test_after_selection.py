@@ -103,7 +103,7 @@ def test_choosing_nothing_gives_an_empty_table():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: cu.stability_selection(cu.ridge_path, *base()), "makes no choice"),
+        (lambda: cu.stability_selection(cu.ridge_path, *base()), "selects nothing"),
         (lambda: cu.stability_selection(cu.lasso_path, *base(), threshold=0.5), "above 0.5"),
         (lambda: cu.stability_selection(cu.lasso_path, *base(), 6), "size must be"),
         (lambda: cu.stability_selection(cu.lasso_path, *cu.load_iris()), "y holds categories"),

@@ -20,11 +20,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import course_utils as cu
-from course_utils.practice import regressors
-from course_utils.practice.classifiers import CLASSIFIERS
-from course_utils.practice.logistic import QuickLogistic
-from course_utils.practice.methods import Method
+from course_utils.practice.classifiers import CLASSIFIERS, QuickLogistic
+from course_utils.practice.halves import halves_like
 from course_utils.practice.regressors import REGRESSORS
+from course_utils.practice.study import Method
 from tests.practice.tables import TRUTH, shop
 
 
@@ -107,8 +106,7 @@ def inner_splits(monkeypatch, X, y, folds):
     seen, baseline = [], REGRESSORS["no inputs"].fit
 
     def spy(rows):
-        pairs = rows.folds.split(rows.X) if hasattr(rows.folds, "split") else rows.folds
-        seen.extend((rows.X.index[train], rows.X.index[test]) for train, test in pairs)
+        seen.extend((rows.X.index[train], rows.X.index[test]) for train, test in rows.folds)
         return baseline(rows)
 
     monkeypatch.setitem(REGRESSORS, "spy", Method(spy))
@@ -138,7 +136,7 @@ def test_a_list_of_folds_is_as_good_as_its_splitter():
 def test_repeating_the_folds_does_not_shrink_the_standard_error(numbers):
     X, y = shop()
     again = cu.compare_methods(X, y, 4 * list(KFold(4).split(X)), methods="least squares")
-    assert again.se.item() == pytest.approx(numbers.se["least squares"] * np.sqrt(12 / 15))
+    assert again.se.item() == pytest.approx(numbers.se["least squares"])
 
 
 def test_noise_that_only_marks_the_groups_has_no_skill_and_no_stability():
@@ -156,14 +154,14 @@ def test_noise_that_only_marks_the_groups_has_no_skill_and_no_stability():
 def test_halves_keep_groups_whole_and_are_all_different(count, expected):
     (X, y), groups = shop(), np.arange(200) % 20
     found = cu.compare_methods(X, y, GroupKFold(count).split(X, y, groups), methods="lasso")
-    halves = found.study.halves(10)[0]
+    halves = halves_like(found.study.splits, 10)[0]
     assert len(set(map(tuple, halves))) == found.stability("lasso").halves == expected
     assert all(set(np.bincount(groups[half])) == {0, 10} for half in halves)
 
 
 def test_halves_in_time_order_are_long_stretches():
     found = cu.compare_methods(*shop(), TimeSeriesSplit(3), methods="no inputs")
-    halves = found.study.halves(4)[0]
+    halves = halves_like(found.study.splits, 4)[0]
     assert sorted([*halves[0], *halves[1]]) == list(range(200))
     assert all(np.diff(half).min() == 1 and np.sum(np.diff(half) > 1) < 5 for half in halves)
 
@@ -193,16 +191,6 @@ def test_the_quick_logistic_regression_is_scikit_learns(cuts, balanced, n, p, no
     ours = QuickLogistic(balanced).fit(Z, y)
     assert np.allclose(ours.predict_proba(Z), theirs.predict_proba(Z), atol=1e-5)
     assert np.array_equal(ours.predict(Z), theirs.predict(Z))
-
-
-@pytest.mark.parametrize("rule", ["best", "one_se"])
-def test_stopping_a_long_path_early_chooses_the_same_fit(monkeypatch, rule):
-    data = cu.simulate_linear(80, np.r_[3, -2, 2, np.zeros(97)], noise_sd=3)
-    options = {"folds": 4, "methods": ["lasso", "relaxed lasso"], "rule": rule}
-    whole = cu.compare_methods(data.X, data.y, **options)
-    monkeypatch.setattr(regressors, "LONG_PATH", 10)
-    short = cu.compare_methods(data.X, data.y, **options)
-    assert np.allclose(short.errors, whole.errors) and short.notes == [regressors.STOPPED_EARLY]
 
 
 def test_a_rare_class_is_judged_by_the_balanced_error():
