@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - click>=8.2
+  - filelock>=3.16
   - ipykernel>=7.3
   - ipywidgets>=8.1.5
   - jinja2>=3.1.6

@@ -14,9 +14,11 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     return ipywidgets.FloatSlider(**options)
 
 
-def log_slider(label: str, low: int, high: int, value: float, step: float = 0.05) -> Any:
-    """A slider from 10 ** low to 10 ** high."""
-    return ipywidgets.FloatLogSlider(min=low, max=high, value=value, step=step, **_look(label))
+def log_slider(label: str, low: int, high: int, value: float) -> Any:
+    """A slider from 10 ** low to 10 ** high, over round numbers in nearly equal ratios."""
+    digits = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    values = [float(f"{d}e{power}") for power in range(low, high) for d in digits] + [10.0**high]
+    return steps(label, [int(v) if v.is_integer() else v for v in values], value)
 
 
 def steps(label: str, options: Sequence[Any], value: Any) -> Any:
@@ -27,6 +29,16 @@ def steps(label: str, options: Sequence[Any], value: Any) -> Any:
 def choice(label: str, options: Sequence[str]) -> Any:
     """A drop-down list that starts at its first option."""
     return ipywidgets.Dropdown(options=list(options), **_look(label))
+
+
+def reading(control: Any) -> Any:
+    """A control's value, without the rounding error that the browser's steps gather.
+
+    >>> reading(slider("x", -1.0, 1.0, 0.1 * 7, 0.1)), reading(slider("x", -1.0, 1.0, -5e-17, 0.1))
+    (0.7, 0.0)
+    """
+    is_inexact = isinstance(control, ipywidgets.FloatSlider)
+    return round(control.value, 10) + 0.0 if is_inexact else control.value
 
 
 def _look(label: str) -> dict[str, Any]:

@@ -16,13 +16,14 @@ from PIL import Image
 
 from ..plots.display import picture
 from ..plots.style import DPI, GREY, HEIGHT, SHOWN_DPI, STYLE, WIDTH
+from .controls import reading
 from .screen import Screen
 
 AnArtist = TypeVar("AnArtist", bound=Artist)
 
 styled = mpl.rc_context(STYLE)  # decorates each function that builds an explorer
 
-_STILL_LINE = 135  # characters that fit under the figure
+_STILL_LINE = 125  # characters that fit under the figure
 STILL_CAPTION = (
     "A still picture. For the controls, click this cell, choose "
     "Run > Run All Above Selected Cell, and then run the cell."
@@ -93,7 +94,7 @@ class Explorer:
     def redraw(self) -> None:
         """Bring the picture and the line of text up to date with the controls."""
         try:
-            self.report = self._update(**{name: c.value for name, c in self.controls.items()})
+            self.report = self._update(**{name: reading(c) for name, c in self.controls.items()})
             self._canvas.restore_region(self._background)
             for artist in sorted(self.artists.values(), key=Artist.get_zorder):
                 self.figure.draw_artist(artist)

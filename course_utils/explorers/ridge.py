@@ -66,7 +66,7 @@ def principal_axes() -> Explorer:
         "along each. The axis with less variance is shrunk more.",
         {
             "rho": slider("correlation ρ", -0.95, 0.95, 0.8, 0.05),
-            "lam": log_slider("penalty λ", -1, 4, 10**1.5),
+            "lam": log_slider("penalty λ", -1, 4, 30),
         },
     )
     left, right = explorer.axes
