@@ -45,7 +45,8 @@ def is_plain(values: Data, ndim: int) -> bool:
 
 def require_finite(values: Floats, names: Sequence[str], label: str) -> None:
     """Refuse gaps, and numbers too large to square."""
-    if values.min() > -LARGEST and values.max() < LARGEST:  # False if any value is NaN
+    flat = values.ravel("K")
+    if np.vdot(flat, flat) < LARGEST**2 or np.abs(flat).max() < LARGEST:  # False if any is NaN
         return
     bad = ~np.isfinite(values)
     fault, remedy = "missing or infinite values (NaN or inf)", "Drop those rows or fill them in."

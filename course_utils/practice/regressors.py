@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from sklearn.pipeline import Pipeline
 
 from ..linear import (
     Path,
     backward_stepwise,
     best_subset,
+    cross_validate,
     elastic_net_path,
     forward_stepwise,
     lasso_path,
@@ -27,6 +29,12 @@ MOST_FOR_BACKWARD = 300  # columns
 MOST_STEPS = 100  # of forward stepwise and of PLS
 MOST_SPARSE_WORK = 1e9  # min(n, p)^2 * p for the lasso and its kin: up to a minute each
 MOST_SVD_WORK = 1e10  # the same for ridge, PCR and PLS
+LONG_PATH = 400  # min(n, p), from which the least penalised fits take most of the time
+STAGES = [34, 45, 56, 67]  # how many of 100 penalties to try, before trying the whole path
+STOPPED_EARLY = (
+    "In so large a table, the lasso and its kin try no smaller penalty once the error has risen "
+    "by over a standard error. cu.cross_validate tries them all."
+)
 
 
 def _fit(
@@ -39,6 +47,22 @@ def _fit(
     )
     model.fit(rows.Z, rows.y)
     return Fitted(Pipeline([("prepare", rows.preparation), ("model", model)]), model.selected_)
+
+
+def _sparse(function: Callable[..., Path], rows: Training) -> Fitted:
+    """Near p = n, follow a long path only until its cross-validated error has clearly risen."""
+    n, p = rows.Z.shape
+    if min(n, p) < LONG_PATH or n > 4 * p or np.ptp(rows.y) == 0:
+        return _fit(function, rows)
+    empty = function(rows.Z, rows.y, lams=1e200)
+    lam_max = 2 * np.abs(empty.problem.inner).max() / (1 - (empty[0].l2_ratio or 0))
+    grid = np.geomspace(lam_max, 1e-3 * lam_max, 100)
+    for count in STAGES:
+        cv = cross_validate(function, rows.Z, rows.y, rows.folds, lams=grid[:count])
+        if cv.mean[-1] > cv.mean.min() + cv.se[cv.best_step]:
+            fitted = _fit(function, rows, tune=False, lams=getattr(cv, rows.rule).lam)
+            return fitted._replace(notes=(STOPPED_EARLY,))
+    return _fit(function, rows)
 
 
 def _too_few(rows: int, shape: Shape) -> str | None:
@@ -82,9 +106,9 @@ REGRESSORS = {
     "forward stepwise": Method(partial(_fit, forward_stepwise, max_size=MOST_STEPS)),
     "backward stepwise": Method(partial(_fit, backward_stepwise), _beyond_backward),
     "ridge": Method(partial(_fit, ridge_path), _beyond_svd),
-    "lasso": Method(partial(_fit, lasso_path), _beyond_sparse),
-    "relaxed lasso": Method(partial(_fit, relaxed_lasso_path), _beyond_sparse),  # gamma = 0
-    "elastic net": Method(partial(_fit, elastic_net_path), _beyond_sparse),
+    "lasso": Method(partial(_sparse, lasso_path), _beyond_sparse),
+    "relaxed lasso": Method(partial(_sparse, relaxed_lasso_path), _beyond_sparse),  # gamma = 0
+    "elastic net": Method(partial(_sparse, elastic_net_path), _beyond_sparse),
     "PCR": Method(partial(_fit, pcr_path, standardize=True), _beyond_svd),
     "PLS": Method(partial(_fit, pls_path, standardize=True, max_size=MOST_STEPS), _beyond_svd),
 }

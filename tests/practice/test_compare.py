@@ -20,6 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import course_utils as cu
+from course_utils.practice import regressors
 from course_utils.practice.classifiers import CLASSIFIERS, QuickLogistic
 from course_utils.practice.halves import halves_like
 from course_utils.practice.regressors import REGRESSORS
@@ -191,6 +192,17 @@ def test_the_quick_logistic_regression_is_scikit_learns(cuts, balanced, n, p, no
     ours = QuickLogistic(balanced).fit(Z, y)
     assert np.allclose(ours.predict_proba(Z), theirs.predict_proba(Z), atol=1e-5)
     assert np.array_equal(ours.predict(Z), theirs.predict(Z))
+
+
+@pytest.mark.parametrize(("largest", "noise", "stops"), [(3, 3, True), (2000, 0.5, False)])
+def test_a_long_path_is_stopped_only_after_its_error_has_turned(monkeypatch, largest, noise, stops):
+    data = cu.simulate_linear(80, np.r_[largest, -2, 2, np.zeros(97)], noise_sd=noise)
+    options = {"folds": 3, "methods": ["lasso", "relaxed lasso"]}
+    whole = cu.compare_methods(data.X, data.y, **options)
+    monkeypatch.setattr(regressors, "LONG_PATH", 10)
+    short = cu.compare_methods(data.X, data.y, **options)
+    assert np.allclose(short.error, whole.error, rtol=0.02)
+    assert (regressors.STOPPED_EARLY in short.notes) == stops
 
 
 def test_a_rare_class_is_judged_by_the_balanced_error():
