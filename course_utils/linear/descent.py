@@ -56,36 +56,40 @@ def coordinate_descent(
     return DescentPath("coordinate descent", problem, np.array(history))
 
 
+def nearly_uncorrelated(problem: Problem) -> bool:
+    """Whether `simultaneous_descent` is worth trying on the folds of this problem."""
+    return problem.n > 4 * problem.p and _crosstalk(problem) < 0.25
+
+
+def _crosstalk(problem: Problem) -> float:
+    """The sum of a column's squared correlations with the others, on average over the columns."""
+    return float(np.vdot(problem.correlations, problem.correlations)) / problem.p
+
+
 def simultaneous_descent(problem: Problem, lams: Floats, l2_ratio: float) -> Floats | None:
     """Make the coordinate update of every coefficient at every penalty in one matrix product.
 
     This is Jacobi's method, with momentum. It needs some twenty sweeps if the columns are nearly
-    uncorrelated. If they are not, the result is None.
+    uncorrelated. If it turns out slower, the result is None.
     """
-    data, norms = problem.reduced, problem.norms
-    if problem.n < 4 * problem.p or not norms.all():
-        return None
-    correlations = data.gram / norms / norms[:, None]
-    np.fill_diagonal(correlations, 0)
-    momentum = float(np.vdot(correlations, correlations)) / problem.p  # best for random columns
-    if momentum > 0.25:
-        return None
+    data, norms = problem.reduced, np.where(problem.norms > 0, problem.norms, 1)
+    momentum = _crosstalk(data)  # the best choice if the correlations are due to chance
 
     # For columns of length 1, the update is b = soft_threshold(z'r, l1) / (1 + l2).
     l1 = np.outer(lams * (1 - l2_ratio) / 2, 1 / norms)
     keep = 1 / (1 + np.outer(lams * l2_ratio, 1 / norms**2))
     unit = np.linalg.norm(data.y) or 1.0
-    terms = correlations, np.tile(data.inner / norms / unit, (len(lams), 1)), l1 / unit, keep
+    terms = data.correlations, data.inner / norms / unit, l1 / unit, keep
     b, change, limit = np.zeros(l1.shape), np.zeros(l1.shape), 10.0
     noise = max(abs(data.y[-1]) / unit, 1e-6)  # what least squares leaves of y
     for precision, tolerance in [(np.float32, 1e-6), (np.float64, 1e-8 * noise)]:
         C, inner, high, kept, b, change = (a.astype(precision) for a in (*terms, b, change))
         low, largest = -high, np.inf
         while largest > tolerance:
-            pull = inner - b @ C + momentum * change
-            pull -= np.minimum(np.maximum(pull, low), high)
-            pull *= kept
-            b, change = pull, np.subtract(pull, b, out=b)
+            new = inner - b @ C + momentum * change  # z'r, for each partial residual r
+            new -= np.minimum(np.maximum(new, low), high)  # the soft threshold
+            new *= kept
+            b, change = new, np.subtract(new, b, out=b)
             largest, limit = max(change.max(), -change.min()), 0.65 * limit
             if largest > limit:  # too slow to be worth it
                 return None

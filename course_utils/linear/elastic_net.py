@@ -10,7 +10,7 @@ from scipy.linalg.lapack import dpotrf, dpotrs, dtrtri
 from ..arrays import EPSILON, Data, Floats, Indices, Mask
 from ..core import check_penalties, check_range, number, path_function
 from ..progress import progress
-from .descent import simultaneous_descent
+from .descent import nearly_uncorrelated, simultaneous_descent
 from .lasso import lasso_path
 from .path import Fit
 from .penalised import TOLERANCE, PenalisedPath, penalty_grid, warn_if_inexact
@@ -272,7 +272,8 @@ class ElasticNetPath(PenalisedPath):
         return _ridge_df(in_use, self.lam[step] * self.l2_ratio)
 
     def _refit(self, fold: Problem, lams: Floats) -> Floats:
-        beta = simultaneous_descent(fold, lams, self.l2_ratio)
+        quick = nearly_uncorrelated(self.problem)
+        beta = simultaneous_descent(fold, lams, self.l2_ratio) if quick else None
         return elastic_net_path(fold, None, self.l2_ratio, lams).beta if beta is None else beta
 
     def _at_df(self, df: float) -> Fit:

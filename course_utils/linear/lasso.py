@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Data, Floats, Indices
 from ..core import check_penalties, check_range, path_function
 from ..progress import progress
-from .descent import simultaneous_descent
+from .descent import nearly_uncorrelated, simultaneous_descent
 from .path import Fit
 from .penalised import PenalisedPath, penalty_grid, warn_if_inexact
 from .problem import Problem
@@ -239,7 +239,7 @@ class LassoPath(PenalisedPath):
         return self.knots if self.knots.last == 0 else lasso_path(self.problem, None, 0).knots
 
     def _refit(self, fold: Problem, lams: Floats) -> Floats:
-        beta = simultaneous_descent(fold, lams, l2_ratio=0)
+        beta = simultaneous_descent(fold, lams, 0) if nearly_uncorrelated(self.problem) else None
         return lasso_path(fold, None, lams).beta if beta is None else beta
 
     def _at_s(self, s: float) -> Fit:

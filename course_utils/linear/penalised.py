@@ -103,7 +103,8 @@ def kkt_violation(c: Floats, b: Floats, bound: float | Floats) -> Floats:
 
     They are: the pull c = bound * sign(b) where b is not 0, and |c| <= bound elsewhere.
     """
-    return np.where(b != 0, np.abs(c - bound * np.sign(b)), np.abs(c) - bound).max(axis=-1)
+    misses = np.where(b != 0, np.abs(c - bound * np.sign(b)), np.abs(c) - bound)
+    return misses.max(axis=-1, initial=0)
 
 
 def warn_if_inexact(problem: Problem, beta: Floats, lams: Floats, l2_ratio: float = 0.0) -> None:
@@ -112,9 +113,12 @@ def warn_if_inexact(problem: Problem, beta: Floats, lams: Floats, l2_ratio: floa
         return
     Z, y, norms = problem.reduced.Z, problem.reduced.y, problem.norms
     used, lam = np.flatnonzero(beta.any(axis=0)), lams[:, None]
-    c = (y - beta[:, used] @ Z[:, used].T) @ Z - lam * l2_ratio * beta
-    misses = kkt_violation(c, beta, lam * (1 - l2_ratio) / 2)
-    misses += EPSILON * np.sqrt(beta**2 @ norms**2) * norms.max()  # the rounding in this check
+    b, bound = beta[:, used], lam * (1 - l2_ratio) / 2
+    c = (y - b @ Z[:, used].T) @ Z
+    c[:, used] -= lam * l2_ratio * b
+    misses = np.maximum(c.max(axis=1), -c.min(axis=1)) - bound[:, 0]  # enough for unused columns
+    misses = np.maximum(misses, kkt_violation(c[:, used], b, bound))
+    misses += EPSILON * np.sqrt(b**2 @ norms[used] ** 2) * norms.max()  # the rounding in this check
     strongest = np.abs(problem.inner).max()
     noise = 1e-13 * np.linalg.norm(y) * norms.max()  # matters if no input pulls at all
     inexact = misses > TOLERANCE * strongest + noise

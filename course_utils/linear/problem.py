@@ -90,6 +90,14 @@ class Problem:
         return EPSILON * (np.sqrt(self.n) * np.abs(self.offset) + 100 * self.norms)
 
     @cached_property
+    def correlations(self) -> Floats:
+        """The correlation of each column with each other one; the diagonal is 0."""
+        inverse = 1 / np.where(self.norms > 0, self.norms, np.inf)
+        correlations = self.gram * inverse * inverse[:, None]
+        np.fill_diagonal(correlations, 0)
+        return correlations
+
+    @cached_property
     def least_rss(self) -> float:
         """The RSS of least squares on all the columns."""
         U = self.svd.U
