@@ -141,14 +141,14 @@ class KKTConditions:
         data = problem.reduced
         self._columns, self._y, self._inner = np.ascontiguousarray(data.Z.T), data.y, data.inner
         self._gram = data.gram if data.p <= len(data.Z) else None
-        self._error = problem.rounding_error
+        self._Z, self._error = data.Z, problem.rounding_error
         self.noise = 1e-13 * np.linalg.norm(data.y) * problem.norms  # in each pull
         self._tolerance = TOLERANCE * np.abs(data.inner).max() + self.noise
         self._tried: set[tuple[float, bytes]] = set()
 
     def solve(self, signs: Floats, l1: float, l2: float) -> Floats:
         """With M for the columns that have a sign, solve (M'M + l2 I) b = M'y - l1 * signs."""
-        used, b = signs.nonzero()[0], np.zeros(len(signs))
+        used, b = (signs != 0).nonzero()[0], np.zeros(len(signs))
         if len(used):
             push = l1 * signs[used]
             found = self._by_cholesky(used, push, l2)
@@ -160,14 +160,14 @@ class KKTConditions:
         if self._gram is not None:
             return self._inner - self._gram.dot(b)
         used = (b != 0).nonzero()[0]
-        return self._columns.dot(self._y - b[used].dot(self._columns[used]))
+        return (self._y - b[used].dot(self._columns.take(used, 0))).dot(self._Z)
 
     def violated(self, b: Floats, c: Floats, signs: Floats, l1: float, l2: float) -> Mask:
         """The variables without a sign whose pull exceeds l1 by more than rounding."""
         excess = np.abs(c - l2 * b) - l1
         entering = (excess > self.noise) & (signs == 0)
         if np.count_nonzero(entering):
-            attempt = l1, signs.astype(np.int8).tobytes()
+            attempt = l1, (signs > 0).tobytes() + (signs < 0).tobytes()
             if attempt not in self._tried:  # only rounding can bring the same signs back
                 self._tried.add(attempt)
                 return entering
@@ -182,7 +182,7 @@ class KKTConditions:
         """None if the equations are nearly singular."""
         if self._gram is not None:
             L = _ridged_cholesky(self._gram.take(used, 0).take(used, 1), l2)
-        elif len(rows := self._columns[used]) < len(self._y):
+        elif len(rows := self._columns.take(used, 0)) < len(self._y):
             L = _ridged_cholesky(rows.dot(rows.T), l2)
         else:  # the residual has fewer entries than b, so solve for that
             if l2 == 0 or (L := _ridged_cholesky(rows.T.dot(rows), l2)) is None:

@@ -48,7 +48,7 @@ def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) ->
     lam = 2 * active.strongest(c)
     knots = Knots(lam, active.b_noise)
 
-    for _ in progress(_steps_allowed(problem), "Following the lasso path"):
+    for _ in _steps(problem):
         if knots.last <= lowest:
             break
 
@@ -86,6 +86,7 @@ class SignedActiveSet(ActiveSet):
         self.c_noise, self.b_noise = 2e-14 * length * norms, 1e-12 * length / norms
         self._noise = self.c_noise.copy()  # of whichever decides each variable's next event
         self._spanned: list[int] = []
+        self._zeros = np.zeros(problem.p)
 
     def strongest(self, c: Floats) -> float:
         """The size of the largest pull that is more than rounding."""
@@ -101,7 +102,7 @@ class SignedActiveSet(ActiveSet):
         gap[A], overshoot[A] = s * b, -s * b_end
         if self._spanned:
             overshoot[self._spanned] = 0
-        return _least_share(np.maximum(gap, 0.0), overshoot, self._noise)
+        return _least_share(np.maximum(gap, self._zeros), overshoot, self._noise)
 
     def enter(self, j: int, sign: int) -> bool:
         """Make variable j active, unless the active ones span its column."""
@@ -159,12 +160,12 @@ class Knots:
         """The variables that are used somewhere, and their coefficients at each knot."""
         columns = np.concatenate(self._columns)
         is_used = np.bincount(columns, minlength=1) > 0
-        used, position = np.flatnonzero(is_used), np.cumsum(is_used) - 1
-        table = np.zeros((len(self.lam), len(used)))
-        rows = np.repeat(np.arange(len(self.lam)), [len(entries) for entries in self._columns])
-        table[rows, position[columns]] = np.concatenate(self._values)
-        table[np.abs(table) <= self._noise[used]] = 0
-        return used, table
+        used, position = is_used.nonzero()[0], is_used.cumsum() - 1
+        table, values = np.zeros(len(self.lam) * len(used)), np.concatenate(self._values)
+        values[np.abs(values) <= self._noise[columns]] = 0
+        row_starts = (len(used) * np.arange(len(self.lam))).repeat(list(map(len, self._columns)))
+        table[row_starts + position[columns]] = values
+        return used, table.reshape(len(self.lam), len(used))
 
     def at(self, lams: Floats) -> Floats:
         """All p coefficients at each of `lams`, on the straight line between two knots."""
@@ -189,8 +190,10 @@ def _check_lams(lams: Data, problem: Problem) -> Floats | None:
     return None
 
 
-def _steps_allowed(problem: Problem) -> Iterator[int]:
-    yield from range(100 * min(problem.n, problem.p) + 1000)
+def _steps(problem: Problem) -> Iterator[int]:
+    """Far more steps than any path needs, with a progress bar unless this is one fold of many."""
+    steps = range(100 * min(problem.n, problem.p) + 1000)
+    yield from steps if problem.is_fold else progress(iter(steps), "Following the lasso path")
     raise ValueError("The lasso path does not end. Drop columns that nearly copy others.")
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.linalg import qr_delete
-from scipy.linalg.blas import daxpy, dnrm2
+from scipy.linalg.blas import daxpy, dgemv, dnrm2, dscal
 from scipy.linalg.lapack import dlarf, dlarfg, dtrtrs
 
 from ..arrays import Floats, Indices
@@ -18,7 +18,8 @@ class ActiveSet:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self._Z, self._y, self._error = problem.reduced.Z, problem.reduced.y, problem.rounding_error
+        self._columns, self._y = np.ascontiguousarray(problem.reduced.Z.T), problem.reduced.y
+        self._norms, self._error = problem.norms, problem.rounding_error
         rows = len(self._y)
         self._Q, self._R = np.zeros((rows, rows), order="F"), np.zeros((rows, rows), order="F")
         self._order = np.zeros(rows, dtype=int)
@@ -29,17 +30,17 @@ class ActiveSet:
     def add(self, j: int) -> bool:
         """Append column j by Gram-Schmidt, unless it is a combination of the members."""
         k = len(self.members)
-        Q, column = self._Q[:, :k], self._Z[:, j].copy()
+        Q, column = self._Q[:, :k], self._columns[j]
         along = column.dot(Q)
-        rest = column - Q.dot(along)
+        rest = dgemv(-1.0, Q, along, 1.0, column) if k else column.copy()
         distance = dnrm2(rest)
-        if distance < 0.3 * dnrm2(column):  # digits have cancelled: a second pass repairs that
+        if distance < 0.3 * self._norms.item(j):  # digits have cancelled: a second pass repairs that
             again = rest.dot(Q)
             along, rest = along + again, rest - Q.dot(again)
             distance = dnrm2(rest)
         if k == len(Q) or self._is_rounding(distance, along, j):
             return False
-        self._Q[:, k] = q = rest / distance
+        self._Q[:, k] = q = dscal(1 / distance, rest)
         self._R[:k, k], self._R[k, k], self._order[k] = along, distance, j
         self._explained[k] = slope = q.dot(self.residual)
         self.residual = daxpy(q, self.residual, len(q), -slope)
@@ -66,7 +67,7 @@ class ActiveSet:
 
     def _is_rounding(self, distance: float, along: Floats, j: int) -> bool:
         """Whether rounding alone could have put column j this far from the members' span."""
-        if distance > 1e8 * self._error[j] or len(along) == 0:
+        if distance > 1e8 * self._error.item(j) or len(along) == 0:
             return distance == 0
         if distance < NEGLIGIBLE * np.linalg.norm(along):
             return True
