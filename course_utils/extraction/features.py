@@ -1,12 +1,13 @@
 """What every extraction method returns: a recipe learnt from training rows, for any rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats
-from ..core import PrintsAsTable, check_count, check_new_rows, check_numbers
+from ..arrays import EPSILON, Data, Floats
+from ..core import PrintsAsTable, check_count, check_new_rows, check_numbers, is_frame
 from ..linear.problem import centre, column_scales
 
 
@@ -19,7 +20,7 @@ class Features(PrintsAsTable):
     feature_names: list[str]
 
     def transform(self, X: Data) -> Data:
-        """The features of each row: a DataFrame for a DataFrame, and otherwise an array."""
+        """The features of each row: a pandas DataFrame for any frame, and otherwise an array."""
         return _like(X, self._features(check_new_rows(X, self.names)), self.feature_names)
 
     def _features(self, X: Floats) -> Floats:
@@ -49,7 +50,10 @@ class Projection(ReversibleFeatures):
     patterns: Floats
 
     def _features(self, X: Floats) -> Floats:
-        return (X - self.mean) @ self.directions
+        features = np.empty((len(X), self.directions.shape[1]))
+        for rows, block in _centred_blocks(X, self.mean, least_rows=32):
+            np.matmul(block, self.directions, out=features[rows])
+        return features
 
     def _inputs(self, features: Floats) -> Floats:
         return self.mean + features @ self.patterns
@@ -79,7 +83,11 @@ class Training:
 
 def prepare(X: Data, *, standardize: bool) -> Training:
     """Check the training rows, centre them and, if asked, give every column variance 1."""
-    values, names = check_numbers(X)
+    return centred(*check_numbers(X), standardize)
+
+
+def centred(values: Floats, names: list[str], standardize: bool) -> Training:
+    """The same for rows that have been checked."""
     Z, mean, sd = centre(values)
     if not sd.any():
         raise ValueError("No column of X varies. Features need at least two different rows.")
@@ -87,6 +95,34 @@ def prepare(X: Data, *, standardize: bool) -> Training:
     if standardize:
         Z /= scale
     return Training(Z, names, mean, sd, scale)
+
+
+def scatter(X: Floats) -> tuple[Floats, Floats, Floats]:
+    """Z'Z for the centred columns Z, with their means and standard deviations, as from `centre`.
+
+    Centring comes before the products, so that a large offset costs no digits.
+    """
+    n, p = X.shape
+    rough, rest, products = X[:: n // 256 + 1].mean(axis=0), np.zeros(p), np.zeros((p, p))
+    weights = np.full(n, 1 / n)
+    for _, block in _centred_blocks(X, rough, least_rows=4 * p):
+        rest += weights[: len(block)] @ block
+        products += block.T @ block
+    products -= np.outer(n * rest, rest)
+    sd = np.sqrt(np.maximum(products.diagonal(), 0) / n)
+    constant = sd <= EPSILON * np.abs(rough + rest)
+    products[constant], products[:, constant], sd[constant] = 0, 0, 0
+    return products, rough + rest, sd
+
+
+def _centred_blocks(X: Floats, mean: Floats, least_rows: int) -> Iterator[tuple[slice, Floats]]:
+    """X - mean, in blocks of rows that stay in the cache: quicker than one large copy."""
+    step = min(max(2**15 // X.shape[1], least_rows), len(X))
+    means = np.tile(mean, (step, 1)) if step < len(X) else mean[None]  # quicker than broadcasting
+    block = np.empty((step, X.shape[1]))
+    for start in range(0, len(X), step):
+        rows, count = slice(start, start + step), min(step, len(X) - start)
+        yield rows, np.subtract(X[rows], means[:count], out=block[:count])
 
 
 def check_size(size: int | None, most: int, reason: str) -> int:
@@ -112,6 +148,7 @@ def numbered(prefix: str, count: int) -> list[str]:
 
 
 def _like(X: Data, values: Floats, names: list[str]) -> Data:
-    if isinstance(X, pd.DataFrame | pd.Series):
-        return pd.DataFrame(values, index=X.index, columns=names, copy=False)
-    return values
+    if not is_frame(X) and not isinstance(X, pd.Series):
+        return values
+    index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
+    return pd.DataFrame(values, index=index, columns=names, copy=False)

@@ -1,16 +1,20 @@
 """Kernel principal components, with the Gaussian kernel."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.linalg.blas import dsymv, dsyr2
 
 from ..arrays import EPSILON, Data, Floats
 from ..core import check_count, check_range
 from ..linear.svd import leading_eigenpairs
+from ..linear.threads import one_thread
 from .features import Features, check_size, numbered, prepare, signs
 
 MOST_ROWS = 10_000  # their kernel matrix takes 800 MB
+BLOCK = 64  # rows whose similarities are computed at a time, so that they stay in the cache
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,9 +34,8 @@ class KernelComponents(Features):
     intercept: Floats
 
     def _features(self, X: Floats) -> Floats:
-        blocks = np.array_split((X - self.mean) / self.unit, 1 + len(X) // 128)
-        parts = [similarities(block, self.rows) @ self.weights for block in blocks]
-        return self.intercept + np.vstack(parts)
+        blocks = _similarities((X - self.mean) / self.unit, self.rows)
+        return self.intercept + np.vstack([block @ self.weights for block in blocks])
 
     def to_frame(self) -> pd.DataFrame:
         """The variance of each component."""
@@ -63,10 +66,7 @@ def kernel_pca(
     width = radius if width is None else check_range("width", width, radius / 1e4, radius * 1e4)
 
     rows = data.Z / width
-    G = similarities(rows, rows)
-    means = G.mean(axis=0)
-    G -= means  # these two lines centre the features, which we never form
-    G -= (means - means.mean())[:, None]
+    G, means = _centred_kernel(rows)
     squares, U = leading_eigenpairs(G, size)
     real = int(np.sum(squares > 10 * n * EPSILON))
     check_size(size, real, f"at width {width:.3g} the further components do not vary")
@@ -86,10 +86,23 @@ def kernel_pca(
     )
 
 
-def similarities(A: Floats, B: Floats) -> Floats:
-    """exp(-|a - b|^2 / 2) for each row a of A and b of B."""
+@one_thread()
+def _centred_kernel(rows: Floats) -> tuple[Floats, Floats]:
+    """The lower triangle of the centred kernel matrix, and the means that were removed."""
+    n = len(rows)
+    G = np.zeros((n, n))
+    for k, block in enumerate(_similarities(rows, rows, lower=True)):
+        G[k * BLOCK : (k + 1) * BLOCK, : block.shape[1]] = block
+    # Taking away the means of its rows and columns centres the features, which we never form.
+    means = dsymv(1 / n, G.T, np.ones(n))
+    return dsyr2(-1.0, means - means.mean() / 2, np.ones(n), a=G.T, overwrite_a=True).T, means
+
+
+def _similarities(A: Floats, B: Floats, lower: bool = False) -> Iterator[Floats]:
+    """exp(-|a - b|^2 / 2) for each row b of B, and the rows a of one block of A after another."""
     # The exponent is a'b - |a|^2 / 2 - |b|^2 / 2: one product, if we add two columns.
     left = np.column_stack([A, -0.5 * np.sum(A**2, axis=1), np.ones(len(A))])
     right = np.column_stack([B, np.ones(len(B)), -0.5 * np.sum(B**2, axis=1)])
-    exponent = left @ right.T
-    return np.exp(exponent, out=exponent)
+    for start in range(0, len(A), BLOCK):
+        exponent = left[start : start + BLOCK] @ right[: start + BLOCK if lower else None].T
+        yield np.exp(exponent, out=exponent)

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_count
-from ..linear.svd import leading_directions
-from .features import Projection, check_size, numbered, prepare, signs
+from ..core import check_count, check_numbers
+from ..linear.problem import column_scales
+from ..linear.svd import directions_from_gram, gram_pays, leading_directions
+from .features import Projection, centred, check_size, numbered, scatter, signs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,20 +35,31 @@ def pca(X: Data, size: int | None = None, *, standardize: bool = False) -> Princ
     >>> found.variances.round(3).tolist(), found.directions.round(3).tolist()
     ([25.0], [[0.6], [0.8]])
     """
-    data = prepare(X, standardize=standardize)
-    n, p = data.Z.shape
-    d, V = leading_directions(
-        data.Z, data.offset, p if size is None else check_count("size", size, 1)
-    )
+    values, names = check_numbers(X)
+    n, p = values.shape
+    count = min(p, p if size is None else check_count("size", size, 1))
+
+    # The directions V are the leading eigenvectors of Z'Z, whose eigenvalues are d^2.
+    found = None
+    if n > p and gram_pays(p, count):
+        gram, mean, sd = scatter(values)
+        scale = column_scales(sd, standardize)
+        found = directions_from_gram(gram / np.outer(scale, scale), mean / scale, n, count)
+    if found is None:  # Z'Z is too large or too inexact, so they come from Z = U diag(d) V'
+        data = centred(values, names, standardize)
+        mean, sd, scale = data.mean, data.sd, data.scale
+        found = leading_directions(data.Z, data.offset, count)
+    d, V = found
+
     size = check_size(size, len(d), f"the centred X has rank {len(d)}")
     V = V * signs(V)
     return PrincipalComponents(
         "PCA",
-        data.names,
+        names,
         numbered("pc", size),
-        data.mean,
-        directions=V / data.scale[:, None] if standardize else V,
-        patterns=V.T * data.scale if standardize else V.T,
+        mean,
+        directions=V / scale[:, None] if standardize else V,
+        patterns=V.T * scale if standardize else V.T,
         variances=d**2 / (n - 1),
-        shares=d**2 / (n * np.sum((data.sd / data.scale) ** 2)),
+        shares=d**2 / (n * np.sum((sd / scale) ** 2)),
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_count
+from ..core import check_count, generator
 from ..linear.svd import thin_svd
 from ..linear.threads import one_thread
 from ..progress import progress
@@ -43,7 +43,7 @@ def projection_pursuit(X: Data, size: int = 1, *, starts: int = 20, seed: int = 
     [[0.0], [1.0]]
     """
     data = prepare(X, standardize=True)
-    n, rng = len(data.Z), np.random.default_rng(check_count("seed", seed))
+    n, rng = len(data.Z), generator(seed)
     starts = check_count("starts", starts, 1, 1000)
     U, d, V = thin_svd(data.Z, data.offset)
     if len(d) >= (rows := data.effective_rows(len(d))) - 1:

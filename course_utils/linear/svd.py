@@ -1,12 +1,16 @@
 """The singular value decomposition of centred columns, cut at their rank."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh_tridiagonal
+from scipy.linalg.blas import dsymv
 
 from ..arrays import EPSILON, Floats
+from ..core import generator
+from .threads import one_thread
 
 
 class SVD(NamedTuple):
@@ -56,38 +60,70 @@ def leading_directions(Z: Floats, offset: Floats, count: int) -> tuple[Floats, F
     return svd.d[:count], svd.V[:, :count]
 
 
+def directions_from_gram(
+    gram: Floats, offset: Floats, n: int, count: int
+) -> tuple[Floats, Floats] | None:
+    """The same from Z'Z alone, or None if that would lose digits."""
+    found = _square_roots(*leading_eigenpairs(gram, count))
+    return found if found and _above_rounding(*found, offset, n).all() else None
+
+
+def gram_pays(p: int, count: int) -> bool:
+    """Whether forming a p x p matrix of products costs less than Lanczos's method without it."""
+    return p < 500 + 40 * count
+
+
 def leading_eigenpairs(S: Floats, count: int) -> tuple[Floats, Floats]:
-    """The `count` largest eigenvalues of a symmetric matrix, falling, and their eigenvectors."""
-    if len(S) >= max(150, 15 * count) and (found := _lanczos(S, count)):
-        return found
+    """The `count` largest eigenvalues of a symmetric matrix, falling, and their eigenvectors.
+
+    Only its lower triangle is read.
+    """
+    if len(S) >= max(150, 15 * count):
+        with one_thread():
+            if found := _lanczos(partial(dsymv, 1.0, S.T), len(S), count, len(S) // 2):
+                return found
     values, vectors = np.linalg.eigh(S)
     return values[::-1][:count], vectors[:, ::-1][:, :count]
 
 
-def _lanczos(S: Floats, count: int) -> tuple[Floats, Floats] | None:
-    """A few eigenpairs of many, from products S @ v alone, or None if the search fails.
+def _lanczos(product: Callable, size: int, count: int, most: int) -> tuple[Floats, Floats] | None:
+    """A few eigenpairs of many, from products S @ v alone; None if `most` of them do not suffice.
 
-    It can overlook a copy of a repeated eigenvalue, so a second search looks in what is left.
+    Lanczos's method can overlook a copy of a repeated eigenvalue, so a second, rougher search
+    looks in what is left.
     """
-    from scipy.linalg.blas import dsymv
-    from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
+    rng = generator(0)
 
-    unit = np.trace(S) or 1.0  # the stopping rule suits eigenvalues of about 1
-    rng = np.random.default_rng(0)
+    def search(known: Floats, k: int, tolerance: Callable) -> tuple[Floats, Floats] | None:
+        Q, start = np.empty((len(known) + most, size)), len(known)
+        Q[:start], diagonal, beside = known, [], []
+        w = rng.standard_normal(size)
+        w -= known @ w @ known
+        length = np.linalg.norm(w)
+        for m in range(1, most + 1):
+            basis = Q[: start + m]
+            basis[-1] = w / length
+            w = product(basis[-1])
+            diagonal.append(w.dot(basis[-1]))
+            for _ in range(2):  # the second pass removes the rounding of the first
+                w -= basis.dot(w).dot(basis)
+            length = np.sqrt(w.dot(w))
+            exhausted = length <= 1e-14 * abs(diagonal[0])
+            if exhausted and m < k:
+                return None
+            if exhausted or (m >= 2 * k + 8 and m % 4 == 0):
+                values, Y = eigh_tridiagonal(diagonal, beside, False, "i", (m - k, m - 1), False)
+                if exhausted or length * np.abs(Y[-1]).max() <= tolerance(values[-1]):
+                    return values[::-1], Y.T[::-1] @ basis[start:]
+            beside.append(length)
+        return None
 
-    def search(product: Callable, k: int, tol: float) -> tuple[Floats, Floats]:
-        operator, start = LinearOperator(S.shape, product, dtype=float), rng.standard_normal(len(S))
-        values, vectors = eigsh(operator, k, which="LA", v0=start, maxiter=50, tol=tol)
-        order = np.argsort(-values)
-        return values[order], vectors[:, order]
-
-    with suppress(ArpackError):
-        values, V = search(lambda v: dsymv(1 / unit, S.T, v), count, 0)
-        # Adding the least value found makes the tolerance relative to it, however little is left.
-        least, parts = values[-1], V * values
-        rest, _ = search(lambda v: dsymv(1 / unit, S.T, v) - parts @ (v @ V) + least * v, 1, 1e-4)
-        if rest[0] - least <= least + len(S) * EPSILON:
-            return unit * values, V
+    if found := search(np.zeros((0, size)), count, lambda top: 1e-13 * top):
+        values, V = found
+        rounding = 1e-13 * values[0]
+        rest = search(V, 1, lambda top: max(rounding, 1e-3 * abs(values[-1] - top)))
+        if rest and rest[0][0] <= values[-1] + rounding:
+            return values, V.T
     return None
 
 
@@ -96,7 +132,13 @@ def _through_gram(A: Floats, count: int) -> tuple[Floats, Floats] | None:
 
     This is several times faster than the SVD, but it squares the condition number.
     """
-    squares, vectors = leading_eigenpairs(A.T @ A, count)
+    p, found = A.shape[1], None
+    if not gram_pays(p, count):
+        found = _lanczos(lambda v: A @ v @ A, p, count, p // 20)
+    return _square_roots(*found or leading_eigenpairs(A.T @ A, count))
+
+
+def _square_roots(squares: Floats, vectors: Floats) -> tuple[Floats, Floats] | None:
     return (np.sqrt(squares), vectors) if squares[-1] > 1e-5 * squares[0] else None
 
 
