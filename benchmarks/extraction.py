@@ -129,7 +129,8 @@ def spectra(n, p):
 
 if __name__ == "__main__":
     heading()
-    for shape in [(300, 31, 31), (20_000, 100, 100), (2_000, 1_000, 10), (100, 20_000, 99)]:
+    tall = [(300, 31, 31), (20_000, 100, 100), (200_000, 20, 3), (2_000, 1_000, 10)]
+    for shape in [*tall, (100, 20_000, 99)]:
         principal_components(*shape)
     discriminants(300, 31)
     discriminants(20_000, 100)

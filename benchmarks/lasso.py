@@ -1,10 +1,11 @@
-"""Cross-validated lasso and elastic net, and leave-one-out ridge, beside their peers.
+"""Cross-validated lasso and elastic net, leave-one-out ridge and PLS, beside their peers.
 
 All run on one thread with the same ten folds. The data are those of ESL's Figure 3.6, with its
 correlation 0.85 and also with none, where coordinate descent is at its best. LassoCV and
 ElasticNetCV get our penalties; LassoLarsCV and cv.glmnet choose their own. The lasso's peers keep
-their default tolerance, and ElasticNetCV gets tol=1e-8, while our fits are exact. Coordinate
-descent is cut off at max_iter, converged or not, so its times are lower bounds.
+their default tolerance, and ElasticNetCV gets tol=1e-8, while our fits are exact or, in
+folds of nearly uncorrelated columns, right to about 1e-8. The peers' coordinate descent is cut off
+at max_iter, converged or not, so its times are lower bounds.
 
 cv.glmnet takes part if R and its glmnet package are installed.
 """
@@ -12,10 +13,12 @@ cv.glmnet takes part if R and its glmnet package are installed.
 import shutil
 import subprocess
 import tempfile
+import tracemalloc
 import warnings
 from pathlib import Path
 
 import numpy as np
+from sklearn.cross_decomposition import PLSRegression
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import ElasticNetCV, LassoCV, LassoLarsCV, RidgeCV
 from sklearn.model_selection import PredefinedSplit
@@ -89,6 +92,29 @@ def ridge(X, y, _, label):
     compare(f"ridge, 100 penalties, leave-one-out, {label}", ours, time_fit(RidgeCV(lams), X, y), 3)
 
 
+def pls():
+    X, y = simulate(3000, 3000, 0)
+    peer = time_fit(PLSRegression(3, scale=False), X, y)
+    compare("PLS, 3 directions, 3,000 x 3,000", best_time(lambda: cu.pls_path(X, y, 3)), peer, 1)
+
+
+def memory():
+    """The peak memory of fitting and printing, as a multiple of the size of X."""
+    print("\n| fit and print | rows x columns | peak memory over X |\n| --- | --- | --- |")
+    for function, n, p, options in [
+        (cu.coordinate_descent, 100_000, 10, {"lam": 100}),
+        (cu.ridge_path, 1_000_000, 10, {}),
+        (cu.ridge_posterior, 100, 20_000, {"sigma": 1, "tau": 1}),
+    ]:
+        X = np.random.default_rng(0).standard_normal((n, p))
+        y = X[:, 0] + np.random.default_rng(1).standard_normal(n)
+        tracemalloc.start()
+        repr(function(X, y, **options))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(f"| {function.__name__} | {n:,} x {p:,} | {peak / X.nbytes:.1f} |")
+
+
 def main():
     warnings.simplefilter("ignore", ConvergenceWarning)
     every = [(n, p, rho) for rho in (0.85, 0) for n, p in SHAPES]
@@ -96,6 +122,8 @@ def main():
     for race, cases in [(lasso, every), (elastic_net, every), (ridge, every[:3])]:
         for n, p, rho in cases:
             race(*simulate(n, p, rho), np.arange(n) % 10, f"{n:,} x {p:,}, correlation {rho}")
+    pls()
+    memory()
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ class Features(PrintsAsTable):
     feature_names: list[str]
 
     def transform(self, X: Data) -> Data:
-        """The features of each row: a pandas DataFrame for any frame, and otherwise an array."""
+        """The features of each row: the same kind of frame for a frame, and otherwise an array."""
         return _like(X, self._features(check_new_rows(X, self.names)), self.feature_names)
 
     def _features(self, X: Floats) -> Floats:
@@ -148,7 +148,11 @@ def numbered(prefix: str, count: int) -> list[str]:
 
 
 def _like(X: Data, values: Floats, names: list[str]) -> Data:
-    if not is_frame(X) and not isinstance(X, pd.Series):
-        return values
-    index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
-    return pd.DataFrame(values, index=index, columns=names, copy=False)
+    if isinstance(X, pd.DataFrame | pd.Series):
+        return pd.DataFrame(values, index=X.index, columns=names, copy=False)
+    if is_frame(X):
+        import narwhals as nw
+
+        columns = dict(zip(names, values.T, strict=True))
+        return nw.from_dict(columns, backend=nw.get_native_namespace(X)).to_native()
+    return values

@@ -52,7 +52,7 @@ def pca(X: Data, size: int | None = None, *, standardize: bool = False) -> Princ
     d, V = found
 
     size = check_size(size, len(d), f"the centred X has rank {len(d)}")
-    V = V * signs(V)
+    V = np.where(sd[:, None] > 0, V * signs(V), 0.0)
     return PrincipalComponents(
         "PCA",
         names,

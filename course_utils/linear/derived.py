@@ -1,7 +1,6 @@
 """Regression on a few directions derived from the inputs: PCR and PLS."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -25,8 +24,8 @@ def pcr_path(X: Data, y: Data, max_size: int | None = None, standardize: bool = 
     """
     problem = Problem.prepare(X, y, standardize=standardize)
     count = _most_components(problem, max_size)
-    if count < min(problem.n, problem.p) / 15:
-        d, V = leading_directions(problem.Z, problem.offset, count + 1)
+    if _few(count, problem):
+        d, V = leading_directions(problem.Z, problem.offset, count)
         slopes = problem.inner @ V / d**2
     else:
         U, d, V = problem.svd
@@ -48,54 +47,39 @@ def pls_path(X: Data, y: Data, max_size: int | None = None, standardize: bool = 
     """
     problem = Problem.prepare(X, y, standardize=standardize)
     count = _most_components(problem, max_size)
-    if count < min(problem.n, problem.p) / 15:
-        changes = _pls_steps(problem.Z, problem.y, count, problem.rounding_error)
-        if changes[-1:].any():
-            return _accumulate("PLS", problem, changes)
-    # For many steps, or near the rank, work along the principal axes, where Z is diagonal.
-    U, d, V = problem.svd
-    changes = _pls_steps(_Diagonal(d), problem.y @ U, min(count, len(d)), np.zeros(len(d)))
-    return _accumulate("PLS", problem, changes @ V.T)
+    Z, residual, error, axes = problem.Z, problem.y.copy(), problem.rounding_error, None
+    if not _few(count, problem):  # work along the principal axes, where Z is small and diagonal
+        U, d, axes = problem.svd
+        Z, residual, error, count = np.diag(d), residual @ U, 0 * d, min(count, len(d))
 
-
-def _pls_steps(Z: Any, y: Floats, count: int, rounding_error: Floats) -> Floats:
-    """What each of `count` directions adds to the coefficients."""
-    directions, scores = np.zeros((count, len(rounding_error))), np.zeros((count, len(y)))
-    residual, slopes = y.copy(), np.zeros(count)
+    directions, features = np.zeros((count, Z.shape[1])), np.zeros((count, len(Z)))
+    slopes, exact_fit = np.zeros(count), 1e-14 * np.linalg.norm(residual)
     for k in range(count):
         # 1. Weight each input by its covariance with the residual.
         w = residual @ Z
         w /= np.abs(w).max() or 1
-        score = Z @ w
+        feature = Z @ w
 
         # 2. Make the new feature uncorrelated with the earlier ones.
         for _ in range(2):  # the second pass removes the rounding of the first
-            overlap = scores[:k] @ score
-            score, w = score - overlap @ scores[:k], w - overlap @ directions[:k]
-        length = np.linalg.norm(score)
-        fitted_all = np.linalg.norm(residual) <= 1e-14 * np.linalg.norm(y)
-        if fitted_all or length <= 1e3 * np.abs(w) @ rounding_error:
-            break  # nothing but rounding is left
+            overlap = features[:k] @ feature
+            feature, w = feature - overlap @ features[:k], w - overlap @ directions[:k]
+        length = np.linalg.norm(feature)
+        if np.linalg.norm(residual) <= exact_fit or length <= np.abs(w) @ error:
+            count = min(count, len(problem.svd.d))  # only rounding is left for the later steps
+            break
 
         # 3. Regress the residual on it.
-        scores[k], directions[k] = score / length, w / length
-        slopes[k] = scores[k] @ residual
-        residual -= slopes[k] * scores[k]
-    return slopes[:, None] * directions
+        features[k], directions[k] = feature / length, w / length
+        slopes[k] = features[k] @ residual
+        residual -= slopes[k] * features[k]
+    changes = (slopes[:, None] * directions)[:count]
+    return _accumulate("PLS", problem, changes if axes is None else changes @ axes.T)
 
 
-class _Diagonal:
-    """diag(d), for products with a vector on either side."""
-
-    __array_ufunc__ = None  # so that an array on the left leaves the product to us
-
-    def __init__(self, d: Floats) -> None:
-        self.d = d
-
-    def __matmul__(self, vector: Floats) -> Floats:
-        return self.d * vector
-
-    __rmatmul__ = __matmul__
+def _few(count: int, problem: Problem) -> bool:
+    """Whether so few components are wanted that the whole SVD would be a waste."""
+    return 0 < 15 * count < min(problem.n, problem.p)
 
 
 def _most_components(problem: Problem, max_size: int | None) -> int:

@@ -15,6 +15,7 @@ from .lasso import lasso_path
 from .path import Fit
 from .penalised import TOLERANCE, PenalisedPath, penalty_grid, warn_if_inexact
 from .problem import Problem
+from .ridge import ridge_path
 from .svd import thin_svd
 from .threads import one_thread
 
@@ -45,9 +46,9 @@ def elastic_net_path(
     problem = Problem.prepare(X, y, standardize=standardize)
     l2_ratio = _even_mix(problem) if l2_ratio is None else check_range("l2_ratio", l2_ratio, 0, 1)
     lams = _default_lams(problem, l2_ratio) if lams is None else check_penalties(lams)
-    if l2_ratio == 0:
-        beta = lasso_path(problem, None, lams).beta
-        return ElasticNetPath("elastic net", problem, beta, lams, l2_ratio=0.0)
+    if l2_ratio in (0, 1):
+        beta = (ridge_path if l2_ratio else lasso_path)(problem, None, lams).beta
+        return ElasticNetPath("elastic net", problem, beta, lams, l2_ratio=l2_ratio)
 
     kkt, solved = KKTConditions(problem), WarmStarts(problem, l2_ratio)
     for lam in progress(solved.small_steps_through(lams), "Solving the elastic net"):
@@ -61,7 +62,7 @@ def elastic_net_path(
 
             # 3. If the solution contradicts a sign, go toward it only until the first coefficient
             #    reaches zero. That variable leaves.
-            if l1 > 0 and np.count_nonzero(signs * goal < 0):
+            if lam > 0 and np.count_nonzero(signs * goal < 0):
                 b, leaving = _as_far_as_first_zero(b, goal, signs)
                 signs[leaving] = 0
                 continue
@@ -94,8 +95,8 @@ class WarmStarts:
     """The solutions found so far, and what they suggest for the next, smaller penalty."""
 
     def __init__(self, problem: Problem, l2_ratio: float) -> None:
-        self._varying, self._is_ridge = problem.norms > 0, l2_ratio == 1
-        self._lam = 0.0 if self._is_ridge else 2 * np.abs(problem.inner).max() / (1 - l2_ratio)
+        self._varying = problem.norms > 0
+        self._lam = 2 * np.abs(problem.inner).max() / (1 - l2_ratio)
         self._b: Floats = np.zeros(problem.p)
         self._c = problem.inner
         self._b_slope = self._c_slope = self._zeros = self._b
@@ -103,9 +104,9 @@ class WarmStarts:
 
     def small_steps_through(self, lams: Floats) -> list[float]:
         """The penalties below lam_max, with more put in so that none is under half the last."""
-        steps = [np.inf if self._is_ridge else self._lam]
+        steps = [self._lam]
         for lam in lams.tolist():
-            while not self._is_ridge and steps[-1] / 2 > max(lam, 1e-30 * steps[0]) and lam > 0:
+            while lam > 0 and steps[-1] / 2 > max(lam, 1e-30 * steps[0]):
                 steps.append(steps[-1] / 2)
             if lam < steps[-1]:
                 steps.append(lam)
@@ -113,7 +114,7 @@ class WarmStarts:
 
     def guess(self, lam: float, bound: Floats) -> tuple[Floats, Floats]:
         """b, carried on in a straight line; and its signs, with those of pulls beyond `bound`."""
-        if lam == 0 or self._is_ridge:  # the penalty has no corner, so every variable is in use
+        if lam == 0:  # the penalty has no corner, so every variable is in use
             return self._b, 1.0 * self._varying
         fall = self._lam - lam
         b, c = self._b + fall * self._b_slope, self._c + fall * self._c_slope
@@ -123,9 +124,8 @@ class WarmStarts:
 
     def add(self, lam: float, b: Floats, c: Floats) -> None:
         """Record the solution at lam, and its pulls."""
-        if not self._is_ridge:
-            fall = self._lam - lam
-            self._b_slope, self._c_slope = (b - self._b) / fall, (c - self._c) / fall
+        fall = self._lam - lam
+        self._b_slope, self._c_slope = (b - self._b) / fall, (c - self._c) / fall
         self._lam, self._b, self._c = lam, b, c
         self._solutions[lam] = b
 

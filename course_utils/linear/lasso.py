@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats, Indices
+from ..arrays import Data, Floats
 from ..core import check_penalties, check_range, path_function
 from ..progress import progress
 from .descent import nearly_uncorrelated, simultaneous_descent
@@ -46,10 +46,10 @@ def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) ->
     # Start with no active variable, at lam_max: twice the strongest pull.
     active, b, c = SignedActiveSet(problem), np.zeros(problem.p), y @ Z
     lam = 2 * active.strongest(c)
-    knots = Knots(lam, active.b_noise)
+    knots = {lam: b.copy()}
 
     for _ in _steps(problem):
-        if knots.last <= lowest:
+        if lam <= lowest and lam in knots:
             break
 
         # 1. If nothing happened on the way, lam = 0 would bring least squares on the active set.
@@ -70,9 +70,9 @@ def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) ->
             b[j] = 0
         elif j is not None and not active.enter(j, sign=1 if c_end[j] > 0 else -1):
             continue  # it only repeats the active columns, so the path does not bend
-        knots.add(lam, A, b[A])
+        knots.setdefault(lam, b.copy())  # events that tie share one knot
 
-    return _read_between(knots, problem, lams)
+    return _read_between(Knots(knots, active.b_noise), problem, lams)
 
 
 class SignedActiveSet(ActiveSet):
@@ -135,47 +135,22 @@ def _least_share(gap: Floats, overshoot: Floats, noise: Floats) -> tuple[int | N
 
 
 class Knots:
-    """The falling penalties at which the path bends, and the coefficients there."""
+    """The penalties `lam` at which the path bends, and `beta` there of the columns ever `used`."""
 
-    def __init__(self, lam_max: float, noise: Floats) -> None:
-        self.last, self._lams, self._noise = lam_max, [lam_max], noise
-        self._columns: list[Indices] = [np.zeros(0, dtype=int)]
-        self._values: list[Floats] = [np.zeros(0)]
-
-    def add(self, lam: float, columns: Indices, values: Floats) -> None:
-        """Record the coefficients of these columns. Events that tie share one knot."""
-        if lam < self.last:
-            self.last = lam
-            self._lams.append(lam)
-            self._columns.append(columns)
-            self._values.append(values)
-
-    @cached_property
-    def lam(self) -> Floats:
-        """The penalty at each knot, from lam_max to the `last`."""
-        return np.array(self._lams)
-
-    @cached_property
-    def table(self) -> tuple[Indices, Floats]:
-        """The variables that are used somewhere, and their coefficients at each knot."""
-        columns = np.concatenate(self._columns)
-        is_used = np.bincount(columns, minlength=1) > 0
-        used, position = is_used.nonzero()[0], is_used.cumsum() - 1
-        table, values = np.zeros(len(self.lam) * len(used)), np.concatenate(self._values)
-        values[np.abs(values) <= self._noise[columns]] = 0
-        row_starts = (len(used) * np.arange(len(self.lam))).repeat(list(map(len, self._columns)))
-        table[row_starts + position[columns]] = values
-        return used, table.reshape(len(self.lam), len(used))
+    def __init__(self, knots: dict[float, Floats], noise: Floats) -> None:
+        self.lam, beta = np.array(list(knots)), np.array(list(knots.values()))
+        self.p, self.used = len(noise), np.flatnonzero(beta.any(axis=0))
+        self.beta = beta.take(self.used, axis=1)
+        self.beta[np.abs(self.beta) <= noise[self.used]] = 0
 
     def at(self, lams: Floats) -> Floats:
         """All p coefficients at each of `lams`, on the straight line between two knots."""
-        lam, (used, table) = self.lam, self.table
-        below = np.searchsorted(-lam, -lams)
+        below = np.searchsorted(-self.lam, -lams)
         above = np.maximum(below - 1, 0)
-        span = lam[above] - lam[below]
-        share = (lams - lam[below]) / np.where(span > 0, span, np.inf)
-        low, beta = table[below], np.zeros((len(lams), len(self._noise)))
-        beta[:, used] = low + share[:, None] * (table[above] - low)
+        span = self.lam[above] - self.lam[below]
+        share = (lams - self.lam[below]) / np.where(span > 0, span, np.inf)
+        low, beta = self.beta[below], np.zeros((len(lams), self.p))
+        beta[:, self.used] = low + share[:, None] * (self.beta[above] - low)
         return beta
 
 
@@ -216,7 +191,7 @@ class LassoPath(PenalisedPath):
     @property
     def events(self) -> pd.DataFrame:
         """Which variable enters or leaves as lam falls below each knot."""
-        used, beta = self.knots.table
+        used, beta = self.knots.used, self.knots.beta
         between = (beta[:-1] != 0) | (beta[1:] != 0)
         changes = np.diff(between.astype(int), axis=0, prepend=0)
         steps, columns = np.nonzero(changes)
@@ -227,7 +202,7 @@ class LassoPath(PenalisedPath):
     def with_lams(self, lams: Data) -> "LassoPath":
         """The lasso on the same data at other penalties, read off between the knots."""
         lams = check_penalties(lams)
-        knots = self.knots if lams[-1] >= self.knots.last else self._all_knots
+        knots = self.knots if lams[-1] >= self.knots.lam[-1] else self._all_knots
         return _read_between(knots, self.problem, lams)
 
     def for_tuning(self) -> "LassoPath":
@@ -239,14 +214,14 @@ class LassoPath(PenalisedPath):
 
     @cached_property
     def _all_knots(self) -> Knots:
-        return self.knots if self.knots.last == 0 else lasso_path(self.problem, None, 0).knots
+        return self.knots if self.knots.lam[-1] == 0 else lasso_path(self.problem, None, 0).knots
 
     def _refit(self, fold: Problem, lams: Floats) -> Floats:
         beta = simultaneous_descent(fold, lams, 0) if nearly_uncorrelated(self.problem) else None
         return lasso_path(fold, None, lams).beta if beta is None else beta
 
     def _at_s(self, s: float) -> Fit:
-        norms = np.abs(self._all_knots.table[1]).sum(axis=1)  # also linear in lam between knots
+        norms = np.abs(self._all_knots.beta).sum(axis=1)  # also linear in lam between knots
         return self.at(lam=np.interp(s * norms[-1], norms, self._all_knots.lam))
 
 

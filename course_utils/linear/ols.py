@@ -114,7 +114,8 @@ def information_criteria(path: Path, *, sigma: float | None = None) -> pd.DataFr
 
 
 def _noise_variance(problem: Problem) -> float:
-    y, rss, residual_df = problem.y, problem.least_rss, problem.n - 1 - len(problem.svd.d)
+    U, y = problem.svd.U, problem.y
+    rss, residual_df = np.sum((y - U @ (U.T @ y)) ** 2), problem.n - 1 - U.shape[1]
     if residual_df < 1 or rss <= 1e-24 * (y @ y):
         raise ValueError(
             "Least squares on all columns fits y exactly, so the noise level cannot be estimated. "

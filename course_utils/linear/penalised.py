@@ -92,10 +92,11 @@ def _nearly_unpenalised(path: Path) -> bool:
     data, df = path.problem.reduced, path.df[-1]
     if df >= 0.95 * min(data.n - 1, data.p):
         return True
-    d = data.svd.d
+    U, d, _ = data.svd
     if df >= 0.95 * np.sum(d > 1e-6 * d[0]):  # in weaker directions, rounding would decide the fit
         return True
-    return float(data.rss(path.beta[-1])) - data.least_rss <= 1e-14 * float(data.y @ data.y)
+    still_to_fit = (data.y - data.Z @ path.beta[-1]) @ U
+    return bool(np.linalg.norm(still_to_fit) <= 1e-11 * np.linalg.norm(data.y))
 
 
 def kkt_violation(c: Floats, b: Floats, bound: float | Floats) -> Floats:

@@ -97,12 +97,6 @@ class Problem:
         np.fill_diagonal(correlations, 0)
         return correlations
 
-    @cached_property
-    def least_rss(self) -> float:
-        """The RSS of least squares on all the columns."""
-        U = self.svd.U
-        return float(np.sum((self.y - U @ (self.y @ U)) ** 2))
-
     @property
     def reduced(self) -> "Problem":
         """The same problem in at most p + 1 rows: the triangle R of [Z y] = QR.

@@ -185,7 +185,7 @@ class ShrinkingModel(GrowingModel):
                 shares = self._null @ own / (own @ own)
                 self._null -= np.outer(shares, own)
                 self.rest[:, :-1] -= np.outer(self.rest[:, j], shares)
-                self.rest[:, j] = 0
+                self._null[j], self.rest[:, j] = 0, 0
                 self.measure()
         return self.add(variable)
 

@@ -4,6 +4,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import course_utils as cu
@@ -115,3 +116,12 @@ def test_copies_of_rows_do_not_make_wide_data_acceptable(name):
         METHODS[name](np.tile(wide, (2, 1)), np.arange(60) % 3)
     indicators = np.eye(3)[np.arange(60) % 3]  # few distinct rows, but not wide
     assert len(METHODS[name](indicators, np.arange(60) // 25, 1).feature_names) == 1
+
+
+@each()
+def test_a_polars_frame_is_matched_by_name_and_gives_a_polars_frame(fit):
+    frame = pl.DataFrame({name: X[name].to_numpy() for name in X})
+    found = fit(frame, y.to_numpy())
+    features = found.transform(frame.select(frame.columns[::-1]))
+    assert isinstance(features, pl.DataFrame) and features.columns == found.feature_names
+    assert np.allclose(features.to_numpy(), fit(X, y).transform(X))

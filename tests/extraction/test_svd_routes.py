@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import course_utils as cu
 from course_utils.linear.problem import centre
 from course_utils.linear.svd import leading_directions, leading_eigenpairs, thin_svd
 
@@ -43,3 +44,26 @@ def test_no_copy_of_a_repeated_eigenvalue_is_overlooked(copies):
     for S in (np.diag(values), Q * values @ Q.T):
         found, V = leading_eigenpairs(S, copies)
         assert np.allclose(found, 9) and np.allclose(S @ V, 9 * V)
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_pca_in_blocks_of_rows_is_exact_under_a_large_offset(offset, order):
+    rng = np.random.default_rng(0)
+    exact = np.sort(rng.integers(-50, 50, (5000, 20)), axis=0) + rng.integers(0, 9, (5000, 20))
+    exact[:, 7] = 3
+    Z, X = exact - exact.mean(axis=0), np.asarray(exact + offset, dtype=float, order=order)
+    U, d, _ = np.linalg.svd(Z, full_matrices=False)
+    found = cu.pca(X, 3)
+    assert np.allclose(found.variances, d[:3] ** 2 / 4999, rtol=1e-10)
+    assert np.allclose(np.abs(found.transform(X)), np.abs(U[:, :3] * d[:3]), rtol=0, atol=1e-6)
+    assert not found.directions[7].any()
+
+
+@pytest.mark.parametrize("rank", [1, 2, 30])
+def test_lanczos_without_the_gram_matrix_finds_the_leading_directions(rank):
+    normal = np.random.default_rng(0).standard_normal
+    Z = centre(normal((700, rank)) * 0.6 ** np.arange(rank) @ normal((rank, 600)))[0]
+    d, V = leading_directions(Z, np.zeros(600), 2)
+    assert len(d) == min(rank, 2) and np.allclose(Z.T @ (Z @ V), V * d**2)
+    assert np.allclose(d**2, np.linalg.eigvalsh(Z.T @ Z)[::-1][: len(d)])

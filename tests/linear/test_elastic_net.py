@@ -15,6 +15,7 @@ def test_fits_are_those_of_glmnet(expected):
     assert fit.intercept == pytest.approx(expected["intercept"], rel=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("l2_ratio", [1e-6, 0.3, 0.99])
 def test_the_optimality_conditions_hold_along_the_default_path(kind, l2_ratio):
@@ -97,6 +98,7 @@ def test_a_df_on_the_path_is_found_exactly_whatever_the_grid(data):
     assert path.at(df=path.at(lam=0).df).lam == 0
 
 
+@pytest.mark.slow
 def test_a_df_that_the_path_jumps_over_gives_the_fit_before_the_jump():
     path = cu.elastic_net_path(*cu.load_prostate())
     fit = path.at(df=0.3)  # the first variable brings 67 / (67 + 117.8) = 0.36 at once

@@ -16,6 +16,7 @@ def test_the_posterior_is_the_prior_conditioned_on_y(X, y, standardize):
     found = cu.ridge_posterior(X, y, sigma=sigma, tau=tau, standardize=standardize)
     assert_allclose(found.mean, gain @ (y - y.mean()), atol=1e-9)
     assert_allclose(found.covariance, prior - gain @ Z @ prior, atol=1e-10)
+    assert_allclose(found.sd**2, np.diag(prior - gain @ Z @ prior), atol=1e-10)
 
 
 def test_the_mean_is_the_ridge_fit_of_r():

@@ -218,12 +218,14 @@ def test_too_large_a_search_is_refused_with_the_size_that_would_do():
         cu.all_subsets(X, y)
 
 
+@pytest.mark.slow
 def test_data_on_which_bounds_fail_are_refused():
     X = hadamard(64)[:, 1:49]  # all subsets of one size have the same RSS
     with pytest.raises(ValueError, match="bounds rule out too few"):
         cu.best_subset(X, X.sum(axis=1))
 
 
+@pytest.mark.slow
 def test_forty_variables_need_little_memory():
     data = cu.simulate_esl(p=40)
     tracemalloc.start()
