@@ -10,7 +10,7 @@ from IPython.display import display
 
 from ..core import check_choice
 from . import lessons
-from .questions import FunctionQuestion, Question
+from .questions import NOTEBOOK_SEED, FunctionQuestion, Question
 from .verdict import Verdict
 
 LESSONS = [module.name for module in iter_modules(lessons.__path__)]
@@ -42,7 +42,7 @@ class Exercises(QuestionSet):
     def check(self, name: str, answer: Any) -> Verdict:
         """Try your function on several inputs, and say what is wrong if anything is."""
         question = self._question(name)
-        return question.judge(question.collect(answer, 0, None), 0, None)
+        return question.judge(question.collect(answer, NOTEBOOK_SEED, None), NOTEBOOK_SEED, None)
 
     def solution(self, name: str) -> None:
         """Show a solution: the very code that your answer is compared with."""

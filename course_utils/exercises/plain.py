@@ -1,38 +1,63 @@
-"""Answers as plain data (numbers, text and lists), and how two of them are compared."""
+"""Answers as plain data, whatever container they came in.
 
+Numbers, text, lists and dicts stand for themselves. A Series, a DataFrame and a set become a dict
+with the keys below, so that their labels, or their lack of an order, survive the trip as JSON.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from numbers import Number
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 MOST_VALUES = 200_000
+VALUES, LABELS, UNORDERED = "@values", "@labels", "@unordered"
 
 
 def to_plain(value: Any) -> Any:
-    """The value as JSON can hold it. Arrays, Series, tuples and lists all become lists.
+    """The value as JSON can hold it.
 
-    >>> to_plain((np.float32(1), pd.Series([2, 3])))
-    [1.0, [2, 3]]
+    >>> to_plain((np.float32(1), {"a": 2}.keys(), pd.Series({"b": 3})))
+    [1.0, ['a'], {'@values': [3], '@labels': [['b']]}]
     """
-    if isinstance(value, pd.Series | pd.DataFrame | pd.Index):
-        value = value.to_numpy()
-    if isinstance(value, np.ndarray | np.generic):
-        if value.size > MOST_VALUES:
-            raise ValueError(f"the answer has {value.size} values; the limit is {MOST_VALUES}")
-        if value.dtype.kind in "biuf":
-            return value.astype(float).tolist() if value.dtype.kind == "f" else value.tolist()
-        value = value.tolist()
     if value is None or value is ...:
         return None
+    if isinstance(value, pd.Series | pd.DataFrame):
+        labels = [list(map(str, axis)) for axis in value.axes]
+        return {VALUES: to_plain(value.to_numpy()), LABELS: labels}
+    if hasattr(value, "toarray"):  # a sparse matrix
+        value = value.toarray()
+    if hasattr(value, "__array__"):
+        return _from_array(np.asarray(value))
     if isinstance(value, bool | int | float | str):
         return value
-    if isinstance(value, list | tuple | range):
-        return [to_plain(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(to_plain(item) for item in value)
-    if isinstance(value, dict):
+    if value is pd.NA:
+        return np.nan
+    if isinstance(value, Number):
+        return _real(value)
+    if isinstance(value, Mapping):
         return {str(key): to_plain(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return {VALUES: in_order(map(to_plain, value)), UNORDERED: True}
+    if isinstance(value, Iterable):
+        items = list(islice(value, MOST_VALUES + 1))
+        _require_few(len(items))
+        return [to_plain(item) for item in items]
     raise TypeError(f"a {type(value).__name__} is not a number, an array or a list")
+
+
+def bare(value: Any) -> Any:
+    """Plain data without its labels: a Series, a DataFrame and a set are left as lists."""
+    if isinstance(value, dict):
+        return bare(value[VALUES]) if VALUES in value else {k: bare(v) for k, v in value.items()}
+    return [bare(item) for item in value] if isinstance(value, list) else value
+
+
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """Plain items sorted, the numbers before the rest."""
+    return sorted(items, key=lambda x: (0, x) if isinstance(x, int | float) else (1, str(x)))
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
@@ -44,36 +69,21 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array.astype(float).squeeze() if array.dtype.kind in "biuf" else None
 
 
-def same(given: Any, wanted: Any, tolerance: float) -> bool:
-    """Whether two plain values agree, to a tolerance relative to the size of `wanted`."""
-    a, b = as_numbers(given), as_numbers(wanted)
-    if a is not None and b is not None:
-        size = np.abs(b[np.isfinite(b)]).max(initial=0)
-        slack = tolerance * size / 100 + 1e-10
-        return a.shape == b.shape and np.allclose(a, b, tolerance, slack, equal_nan=True)
-    if isinstance(given, list) and isinstance(wanted, list) and len(given) == len(wanted):
-        return all(same(g, w, tolerance) for g, w in zip(given, wanted, strict=True))
-    if isinstance(given, dict) and isinstance(wanted, dict) and given.keys() == wanted.keys():
-        return all(same(given[key], wanted[key], tolerance) for key in wanted)
-    return bool(given == wanted)
+def _from_array(array: np.ndarray) -> Any:
+    _require_few(array.size)
+    if array.dtype.kind in "biuf":
+        return array.astype(float).tolist() if array.dtype.kind == "f" else array.tolist()
+    return to_plain(array.tolist())
 
 
-def wrong_form(given: Any, wanted: Any) -> str | None:
-    """Say how the form of an answer differs from the wanted one, without giving that away."""
-    if _form(given) != _form(wanted):
-        return f"The answer should be {_form(wanted)}, but it is {_form(given)}."
-    numbers = as_numbers(given)
-    if numbers is not None and not np.isfinite(numbers).all():
-        return "The answer holds NaN or infinity. Look for a division by zero or a log of zero."
-    return None
+def _real(number: Any) -> float:
+    """A Fraction or a Decimal, or a complex number such as `np.linalg.eig` can give."""
+    number = complex(number)
+    if abs(number.imag) > 1e-10 * max(abs(number.real), 1):
+        raise TypeError("the answer holds a complex number")
+    return number.real
 
 
-def _form(value: Any) -> str:
-    numbers = as_numbers(value)
-    if numbers is None:
-        if isinstance(value, list):
-            return f"a sequence of {len(value)} items"
-        return {"str": "text", "dict": "a dict"}.get(type(value).__name__, "None")
-    if numbers.ndim <= 1:
-        return f"{numbers.size} numbers" if numbers.ndim else "a single number"
-    return f"an array of shape {numbers.shape}"
+def _require_few(count: int) -> None:
+    if count > MOST_VALUES:
+        raise ValueError(f"the answer has over {MOST_VALUES:,} values")

@@ -17,7 +17,10 @@ _LOOK = {
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """A status, the reason for it, and the share of the question's points that it earns."""
+    """A status, the reason for it, and the share of the question's points that it earns.
+
+    The message's first line is prose. Any further lines lay out a case that failed.
+    """
 
     question: str
     status: Status
@@ -31,4 +34,6 @@ class Verdict:
         sign, colour = _LOOK[self.status]
         heading = f"<b>{sign} {escape(self.question)}: {self.status}.</b>"
         style = f"border-left: 4px solid {colour}; padding: 4px 10px"
-        return f'<div style="{style}">{heading} {escape(self.message)}</div>'
+        sentence, _, case = map(escape, self.message.partition("\n"))
+        case = case and f'<pre style="margin: 6px 0 0; white-space: pre-wrap">{case}</pre>'
+        return f'<div style="{style}">{heading} {sentence}{case}</div>'

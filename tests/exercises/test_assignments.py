@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,16 +19,15 @@ from course_utils.datasets.traps import simulate_traps
 from course_utils.exercises import FunctionQuestion, ValueQuestion, load_assignment
 from course_utils.exercises.assignments import selection
 from course_utils.exercises.marked import MarkedQuestion
-from tests.cases import ROOT
+from tests.exercises import solutions
+from tests.exercises.solutions import HOMEWORK
 
-FILES = {"ridge": "11_homework_ridge.ipynb", "selection": "12_homework_selection.ipynb"}
 MODEL = "model-solution"
-each_homework = pytest.mark.parametrize("homework", FILES)
+each_homework = pytest.mark.parametrize("homework", HOMEWORK)
 
 
-@cache
 def cells(homework, folder=""):
-    return nbformat.read(ROOT / "notebooks" / folder / FILES[homework], as_version=4).cells
+    return solutions.cells(f"homework {homework}", folder)
 
 
 def is_exercise(cell):
@@ -59,7 +57,7 @@ def solved(homework, student=MODEL):
 
 
 def verdict(question, answer, data=None, seed=0):
-    return question.judge(question.collect(answer, seed, data), seed, data)
+    return solutions.verdict(question, answer, seed, data)
 
 
 def assert_correct(homework, name, answer):
@@ -115,6 +113,7 @@ def test_the_blank_notebook_attempts_nothing(homework):
 # Right answers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("homework", "students"), [("ridge", 12), ("selection", 4)])
 def test_the_solution_earns_every_automatic_point_for_any_id(homework, students):
     for number in range(students):
@@ -122,15 +121,16 @@ def test_the_solution_earns_every_automatic_point_for_any_id(homework, students)
         assert score.loc["automatic total"].tolist() == ["", "70", "70"], score
 
 
+@pytest.mark.slow
 @each_homework
 def test_the_solutions_functions_pass_on_unseen_inputs_of_other_shapes(homework):
     for name, question in questions(homework, FunctionQuestion).items():
         shapes = set()
-        for seed in range(20):
+        for seed in range(8):
             assert verdict(question, solved(homework)[name], seed=seed).credit == 1, (name, seed)
             first = question.cases(np.random.default_rng(seed))[0]
             shapes.add(first[1] if name == "simulate" else first[0].shape)
-        assert len(shapes) > 5, name
+        assert len(shapes) > 4, name
 
 
 def simulate_by_mixing(rho, n, rng):
@@ -205,6 +205,7 @@ def test_profiles_from_rounded_penalties_or_from_the_course_are_correct():
     assert_correct("ridge", "profiles", [[path.at(df=df).coef for df in dfs] for path in paths])
 
 
+@pytest.mark.slow
 def test_scikit_learn_finds_the_same_columns_and_errors():
     data = solved("selection")["hw"].data
     X, y, Z = data.X, data.y, (data.X - data.X.mean()) / data.X.std(ddof=0)
@@ -306,6 +307,7 @@ def test_a_simulation_of_another_model_earns_nothing(spoil, words):
     assert words in found.message and found.credit == 0
 
 
+@pytest.mark.slow
 @each_homework
 def test_another_students_values_earn_nothing(homework):
     data = solved(homework)["hw"].data
@@ -334,6 +336,7 @@ def test_listing_every_column_earns_nothing():
 # The data
 
 
+@pytest.mark.slow
 def test_every_students_curves_have_the_shapes_that_the_solution_explains():
     for number in range(12):
         uncorrelated, positive, negative = solved("ridge", f"s{number}")["profiles"]

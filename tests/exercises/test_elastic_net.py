@@ -35,7 +35,8 @@ def test_each_solution_leads_to_the_fit_from_r(fit):
 @pytest.mark.parametrize("seed", range(10))
 def test_a_fit_with_the_default_tolerance_is_accepted(seed):
     def answer(Z, y, lam, l2_ratio):
-        return ElasticNet(**cu.to_sklearn(lam, len(y), l2_ratio)).fit(Z, y).coef_
+        alpha = lam * (1 + l2_ratio) / (2 * len(y))
+        return ElasticNet(alpha, l1_ratio=(1 - l2_ratio) / (1 + l2_ratio)).fit(Z, y).coef_
 
     (question,) = [question for question in QUESTIONS if question.name == "sklearn_coef"]
     assert question.judge(question.collect(answer, seed, None), seed, None).status == "correct"

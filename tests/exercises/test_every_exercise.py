@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
 import course_utils as cu
 from course_utils.exercises.lesson import LESSONS, Exercises, solution_source
-from tests.cases import NOTEBOOKS
+from tests.exercises import solutions
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
@@ -30,8 +29,7 @@ def test_the_solution_as_shown_passes(lesson):
 @each_lesson
 def test_the_notebook_has_a_stub_for_each_question_and_none_is_attempted(lesson):
     exercises = cu.exercises.for_lesson(lesson)
-    (path,) = [p for p in NOTEBOOKS if p.stem.lstrip("0123456789_") == lesson]
-    cells = nbformat.read(path, as_version=4).cells
+    cells = solutions.cells(lesson)
     stubs = run("\n".join(c.source for c in cells if "exercise" in c.metadata.get("tags", [])))
     for name in exercises.questions:
         assert exercises.check(name, stubs[name]).status == "not attempted yet", name

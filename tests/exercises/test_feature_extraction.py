@@ -1,11 +1,14 @@
 """Signs and lengths that the mathematics leaves free are free in the answers too."""
 
+from dataclasses import replace
+
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import course_utils as cu
 from course_utils.exercises.lessons.feature_extraction import QUESTIONS
+from tests.exercises.solutions import verdict
 
 exercises = cu.exercises.for_lesson("feature_extraction")
 
@@ -33,5 +36,4 @@ def test_scikit_learns_answers_are_accepted():
         "fisher_direction": lambda X, y: LinearDiscriminantAnalysis().fit(X, y).coef_,
     }
     for question in (q for q in QUESTIONS if q.name in peers):
-        for case in question.cases(np.random.default_rng(0)):
-            assert question.accept(peers[question.name](*case).tolist(), *case) is True
+        assert verdict(replace(question, own_work=False), peers[question.name]).credit == 1

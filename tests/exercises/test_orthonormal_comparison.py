@@ -1,13 +1,15 @@
 """Right answers that are worked out another way than the solutions must pass."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from scipy.linalg import hadamard
 from scipy.optimize import minimize_scalar
 from sklearn.linear_model import lars_path
 
 import course_utils as cu
 from course_utils.exercises.lessons.orthonormal_comparison import QUESTIONS
+from tests.exercises.solutions import verdict
 
 
 def three_rules(a, lam):
@@ -15,7 +17,7 @@ def three_rules(a, lam):
 
 
 def budget_at_zero(a, j):
-    Z = hadamard(len(a)) / np.sqrt(len(a))
+    Z = np.linalg.qr(np.random.default_rng(0).standard_normal((len(a), len(a)))).Q
     knots = lars_path(Z, Z @ a, method="lasso")[2].T
     return np.abs(knots[knots[:, j] == 0]).sum(axis=1).max()
 
@@ -29,8 +31,5 @@ def lq_estimate(a, lam, q):
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.name)
 def test_an_independent_answer_is_correct(question, seed):
-    outputs = [
-        np.asarray(globals()[question.name](*case)).tolist()
-        for case in question.cases(np.random.default_rng(seed))
-    ]
-    assert question.judge({"outputs": outputs, "used": []}, seed, None).status == "correct"
+    found = verdict(replace(question, own_work=False), globals()[question.name], seed)
+    assert found.status == "correct", found

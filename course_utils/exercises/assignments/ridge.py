@@ -1,15 +1,15 @@
 """The ridge homework: coefficients against degrees of freedom, for three correlations."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
-from ...datasets.regression import simulate_linear
-from ...linear import ridge_path
-from ...linear.ridge import RidgePath, lams_for_df
+from ...datasets import simulate_linear
+from ...linear import Fit, ridge_path
 from ..assignment import Assignment
 from ..marked import FigureQuestion, TextQuestion
 from ..plain import as_numbers
@@ -25,21 +25,57 @@ Samples = dict[float, tuple[Floats, Floats]]  # X and y for each rho
 slip = partial(Mistake, credit=0.5)
 
 
+@dataclass(frozen=True, eq=False)
+class _Ridge:
+    """Ridge on one table."""
+
+    X: Floats
+    y: Floats
+    standardize: bool = False
+
+    @cached_property
+    def scales(self) -> Any:
+        return self.X.std(axis=0) if self.standardize else 1
+
+    @cached_property
+    def svd(self) -> Any:
+        return np.linalg.svd((self.X - self.X.mean(axis=0)) / self.scales, full_matrices=False)
+
+    def path(self, lams: Any) -> Any:
+        return ridge_path(self.X, self.y, lams=lams, standardize=self.standardize)
+
+    def at(self, lam: float) -> Fit:
+        return self.path([lam])[0]
+
+    def lam_for_df(self, df: float) -> float:
+        return self.path([0]).lam_for_df(df)
+
+
+def _fit(X: Floats, y: Floats | None = None, standardize: bool = False) -> _Ridge:
+    return _Ridge(X, X[:, 0] if y is None else y, standardize)
+
+
+def _uncentred(X: Floats, y: Floats | None = None) -> _Ridge:
+    """Ridge through the origin: with each row's mirror image added, centring changes nothing."""
+    y = X[:, 0] if y is None else y
+    return _Ridge(np.r_[X, -X] / 2**0.5, np.r_[y, -y] / 2**0.5)
+
+
 def make_data(rng: np.random.Generator) -> Samples:
     """100 rows for each rho. A sample that hides the pattern by chance is drawn again."""
     data: Samples = {}
     for rho in RHOS:
-        while rho not in data or not _is_typical(_path(*data[rho]), rho):
+        while rho not in data or not _is_typical(_fit(*data[rho]), rho):
             data[rho] = _simulate(rho, 100, rng)
     return data
 
 
-def _is_typical(path: RidgePath, rho: float) -> bool:
+def _is_typical(ridge: _Ridge, rho: float) -> bool:
     """Whether the correlation is near rho, and the curves turn as a huge sample's do, visibly."""
-    correlation: Any = np.corrcoef(path.problem.Z.T)
+    correlation: Any = np.corrcoef(ridge.X.T)
     if abs(correlation[0, 1] - rho) > 0.15:
         return False
-    profile = _profile(path)
+    profile = _profile(ridge)
     heights = [np.abs(profile[[0, -1], j] - profile[k, j]).min() for k, j in _turns(profile)]
     return len(heights) == (rho != 0) and all(height > 0.05 for height in heights)
 
@@ -63,59 +99,63 @@ def _follows_the_model(
         return "Return X, y: an array of shape (n, 2) and an array of n numbers."
     X, y = parts
     noise = y - X @ TRUE_COEF
-    r = np.corrcoef([*X.T, X.sum(axis=1), X[:, 0] - X[:, 1], noise])
+    directions = np.c_[X, X.sum(axis=1), X[:, 0] - X[:, 1]]
+    left_in_noise = (noise - noise.mean()) @ directions / (n * directions.std(axis=0))
+    r: Any = np.corrcoef(X.T)
     gaps = {  # each has a standard error of 1 / sqrt(n)
         "The inputs should have mean 0.": X.mean(axis=0),
         "Each input should have variance 1.": np.log(X.var(axis=0)) / 2**0.5,
         "The inputs should have correlation rho.": np.arctanh(r[0, 1]) - np.arctanh(rho),
-        "The slopes should be 2 and 1, with noise that is independent of X.": r[-1, :-1],
+        "The slopes should be 2 and 1.": left_in_noise / max(noise.std(), noise_variance**0.5),
         "The noise should have variance 0.5.": np.log(noise.var() / noise_variance) / 2**0.5,
         "The noise should have mean 0.": noise.mean() / noise_variance**0.5,
     }
     return next((why for why, gap in gaps.items() if not np.all(np.abs(gap) < 6 / n**0.5)), True)
 
 
-def _simulation_cases(rng: np.random.Generator) -> list[tuple]:
-    return [
-        (sign * rng.uniform(0.5, 0.95), int(rng.integers(2800, 3200)), rng.spawn(1)[0])
-        for sign in (1, -1)
-    ]
+def _small_sample(rng: np.random.Generator) -> list[tuple]:
+    """Few rows make a lenient test, so the fixed large samples decide a close call."""
+    return [(round(rng.uniform(-0.9, 0.9), 2), int(rng.integers(150, 250)), rng.spawn(1)[0])]
 
 
-def _inputs(rng: np.random.Generator) -> list[Floats]:
-    """Three tables of random shapes, with correlated columns that are far from centred."""
-    shapes = zip(rng.integers(15, 60, size=3), [2, *rng.integers(3, 8, size=2)], strict=True)
+def _inputs(rng: np.random.Generator, rho: float = 0.2) -> list[Floats]:
+    """Tables with 2, 3 and 4 correlated columns that are far from centred."""
     return [
-        simulate_linear(n, np.zeros(p), rho=0.5, seed=rng).X * rng.uniform(1.5, 4, p)
+        simulate_linear(n, np.zeros(p), rho=rho, seed=rng).X * rng.uniform(2, 3, p)
         + rng.uniform(2, 6, p)
-        for n, p in shapes
+        for p, n in enumerate(rng.integers(30, 60, size=3), start=2)
     ]
 
 
-def _fitting_cases(rng: np.random.Generator) -> list[tuple]:
-    return [
-        (X, 20 + X @ rng.normal(size=X.shape[1]) + rng.normal(size=len(X)), rng.uniform(5, 60))
-        for X in _inputs(rng)
-    ]
+def _fitting_cases(rng: np.random.Generator, rho: float = 0.2) -> list[tuple]:
+    """No slope is near zero, where an optimiser would have few of its digits right."""
+    cases = []
+    for X in _inputs(rng, rho):
+        slopes = rng.uniform(1, 2, X.shape[1]) * rng.choice([-1, 1], X.shape[1])
+        cases.append((X, 20 + X @ slopes + rng.normal(size=len(X)), rng.uniform(5, 30)))
+    return cases
 
 
-def _path(X: Floats, y: Floats | None = None, standardize: bool = False) -> RidgePath:
-    return ridge_path(X, X[:, 0] if y is None else y, lams=0, standardize=standardize)
+def _moderate_targets(rng: np.random.Generator) -> list[tuple]:
+    """Tables scaled so that λ lies well between the least and the largest of the fixed cases."""
+    cases = []
+    for X in _inputs(rng):
+        target, lam = rng.uniform(0.3, 0.7) * X.shape[1], rng.uniform(200, 2000)
+        cases.append((X * (lam / _fit(X).lam_for_df(target)) ** 0.5, target))
+    return cases
 
 
-def _uncentred_path(X: Floats, y: Floats | None = None) -> RidgePath:
-    """Ridge through the origin: with each row's mirror image added, centring changes nothing."""
-    y = X[:, 0] if y is None else y
-    return _path(np.r_[X, -X] / 2**0.5, np.r_[y, -y] / 2**0.5)
+def _slopes(ridge: _Ridge, lam: float) -> Floats:
+    return ridge.path([lam]).coef[0]
 
 
-def _slopes(path: RidgePath, lam: float) -> Floats:
-    return path.with_lams(lam).coef[0]
+def _unsquared(X: Floats) -> _Ridge:
+    """Ridge on a table whose squared singular values are the singular values of X."""
+    return _uncentred(np.diag(_fit(X).svd.S ** 0.5))
 
 
-def _df(path: RidgePath, lam: float) -> float:
-    return path.with_lams(lam).df[0]
-
+SMALL_X = np.array([[2.0, 4], [4, 2], [6, 10], [12, 8], [16, 6]])
+SMALL_Y = np.array([3.0, 1, 8, 9, 4])
 
 NOT_CENTRED = "The columns of X are not centred. Subtract their means first."
 STANDARDISED = "You standardised the columns. Here they are only centred (standardize=False)."
@@ -126,7 +166,8 @@ FUNCTIONS = [
         name="simulate",
         points=10,
         solution=_simulate,
-        cases=_simulation_cases,
+        fixed=[(rho, 3000, np.random.default_rng(k)) for k, rho in enumerate([0.9, -0.9, 0.5])],
+        cases=_small_sample,
         accept=_follows_the_model,
         own_work=True,
         hints=[
@@ -136,17 +177,20 @@ FUNCTIONS = [
         ],
         mistakes=[
             slip(
-                "You took the variance for the standard deviation: your noise has variance 0.25.",
+                "Your noise has a variance near 0.25, as when one takes the variance for the "
+                "standard deviation.",
                 partial(_simulate, noise_variance=0.25),
-                recognise=lambda *args: _follows_the_model(*args, noise_variance=0.25) is True,
+                pattern=lambda *args: _follows_the_model(*args, noise_variance=0.25) is True,
             ),
         ],
     ),
     FunctionQuestion(
         name="ridge",
         points=12,
-        solution=lambda X, y, lam: _slopes(_path(X, y), lam),
+        solution=lambda X, y, lam: _slopes(_fit(X, y), lam),
+        fixed=[(SMALL_X, SMALL_Y, 20.0), *_fitting_cases(np.random.default_rng(1), rho=0.6)],
         cases=_fitting_cases,
+        tolerance=1e-3,  # what a general optimiser reaches
         own_work=True,
         hints=[
             "Set the derivative in $b_0$ to zero and put the result back. What remains is a "
@@ -154,30 +198,31 @@ FUNCTIONS = [
             "Section 3.1 has the closed form for centred data. `X.mean(axis=0)` gives the means.",
         ],
         mistakes=[
-            slip(NOT_CENTRED, lambda X, y, lam: _slopes(_uncentred_path(X, y), lam)),
+            slip(NOT_CENTRED, lambda X, y, lam: _slopes(_uncentred(X, y), lam)),
             slip(
                 "You centred y, but the columns of X are not centred.",
-                lambda X, y, lam: _slopes(_uncentred_path(X, y - y.mean()), lam),
+                lambda X, y, lam: _slopes(_uncentred(X, y - y.mean()), lam),
             ),
             slip(
                 "The intercept is penalised: your column of ones gets λ like the others.",
-                lambda X, y, lam: _slopes(_uncentred_path(np.c_[np.ones(len(y)), X], y), lam)[1:],
+                lambda X, y, lam: _slopes(_uncentred(np.c_[np.ones(len(y)), X], y), lam)[1:],
             ),
-            slip(STANDARDISED, lambda X, y, lam: _slopes(_path(X, y, standardize=True), lam)),
+            slip(STANDARDISED, lambda X, y, lam: _slopes(_fit(X, y, standardize=True), lam)),
             slip(
                 "Your penalty is n times too strong. The criterion has RSS, not RSS / n.",
-                lambda X, y, lam: _slopes(_path(X, y), len(y) * lam),
+                lambda X, y, lam: _slopes(_fit(X, y), len(y) * lam),
             ),
             slip(
                 "The slopes are right. Return them without the intercept.",
-                lambda X, y, lam: _path(X, y).at(lam=lam).to_frame(),
+                lambda X, y, lam: np.r_[_fit(X, y).at(lam).intercept, _slopes(_fit(X, y), lam)],
             ),
         ],
     ),
     FunctionQuestion(
         name="df",
         points=8,
-        solution=lambda X, lam: _df(_path(X), lam),
+        solution=lambda X, lam: _fit(X).at(lam).df,
+        fixed=[(SMALL_X, 20.0), (SMALL_X, 0.0)],
         cases=lambda rng: [(X, rng.uniform(5, 200)) for X in _inputs(rng)],
         own_work=True,
         hints=[
@@ -185,32 +230,28 @@ FUNCTIONS = [
             "Its trace needs only `np.linalg.svd(..., compute_uv=False)`. See section 3.4.",
         ],
         mistakes=[
-            slip(UNSQUARED, lambda X, lam: np.sum(1 / (1 + lam / _path(X).d))),
-            slip(NOT_CENTRED, lambda X, lam: _df(_uncentred_path(X), lam)),
-            slip(STANDARDISED, lambda X, lam: _df(_path(X, standardize=True), lam)),
-            slip("You counted the intercept. Leave it out.", lambda X, lam: _df(_path(X), lam) + 1),
+            slip(UNSQUARED, lambda X, lam: np.sum(1 / (1 + lam / _fit(X).svd.S))),
+            slip(NOT_CENTRED, lambda X, lam: _uncentred(X).at(lam).df),
+            slip(STANDARDISED, lambda X, lam: _fit(X, standardize=True).at(lam).df),
+            slip("You counted the intercept. Leave it out.", lambda X, lam: _fit(X).at(lam).df + 1),
         ],
     ),
     FunctionQuestion(
         name="lam_for_df",
         points=10,
-        solution=lambda X, target: _path(X).lam_for_df(target),
-        cases=lambda rng: [
-            (X, share * rng.uniform(0.9, 1) * X.shape[1])
-            for X, share in zip(_inputs(rng), (0.01, 0.5, 0.98), strict=True)
-        ],
+        solution=lambda X, target: _fit(X).lam_for_df(target),
+        fixed=[(SMALL_X, 1.0), (2 * SMALL_X, 0.028), (5 * SMALL_X, 1.97)],
+        cases=_moderate_targets,
         tolerance=1e-4,
         own_work=True,
-        otherwise="At your λ the df is not the target. Does the search move the right way, is its "
-        "first interval wide enough for a small target, and does it run long enough?",
         hints=[
             "df falls as $\\lambda$ grows, so halving an interval works.",
             "Start from 0 and 1, and double the upper end until its df is below the target.",
         ],
         mistakes=[
-            slip(UNSQUARED, lambda X, target: lams_for_df(_path(X).d ** 0.5, np.r_[target])),
-            slip(NOT_CENTRED, lambda X, target: _uncentred_path(X).lam_for_df(target)),
-            slip(STANDARDISED, lambda X, target: _path(X, standardize=True).lam_for_df(target)),
+            slip(UNSQUARED, lambda X, target: _unsquared(X).lam_for_df(target)),
+            slip(NOT_CENTRED, lambda X, target: _uncentred(X).lam_for_df(target)),
+            slip(STANDARDISED, lambda X, target: _fit(X, standardize=True).lam_for_df(target)),
         ],
     ),
 ]
@@ -219,9 +260,16 @@ FUNCTIONS = [
 # Part 2: values from the student's own samples
 
 
-def _profile(path: RidgePath, power: float = 1) -> Floats:
-    """The slopes at each df of the grid. power=0.5 finds the penalties from d in place of d²."""
-    return path.with_lams(lams_for_df(path.d**power, DFS)).coef
+def _lams(ridge: _Ridge, dfs: Any, power: int = 2) -> Floats:
+    """The penalties at these df, which for two inputs solve a quadratic. power=1 takes d for d²."""
+    a, b = ridge.svd.S**power
+    half = (dfs - 1) * (a + b) / 2
+    return np.maximum(np.sqrt(half**2 + dfs * (2 - dfs) * a * b) - half, 0) / dfs
+
+
+def _profile(ridge: _Ridge, power: int = 2) -> Floats:
+    """The slopes at each df of the grid."""
+    return ridge.path(_lams(ridge, DFS, power)).coef
 
 
 def _turns(profile: Floats) -> Any:
@@ -230,44 +278,48 @@ def _turns(profile: Floats) -> Any:
     return np.argwhere(steps[:-1] * steps[1:] < 0) + [1, 0]
 
 
-def _turning_values(path: RidgePath) -> list[float]:
-    profile = _profile(path)
+def _turning_values(ridge: _Ridge) -> list[float]:
+    profile = _profile(ridge)
     return [profile[k, j] for k, j in _turns(profile)]
 
 
-def _shares(path: RidgePath) -> Floats:
+def _at_one_and_two(ridge: _Ridge) -> Floats:
+    return ridge.path(_lams(ridge, np.array([1, 2]))).coef
+
+
+def _shares(ridge: _Ridge) -> Floats:
     """The slopes along the principal directions at df = 1, over those of least squares."""
-    V = path.problem.svd.V
-    return path.with_lams(path.lam_for_df(1)).beta[0] @ V / (path.beta[0] @ V)
+    shrunk, unshrunk = _at_one_and_two(ridge) * ridge.scales @ ridge.svd.Vh.T
+    return shrunk / unshrunk
 
 
-def _excess(path: RidgePath, rho: float) -> Floats:
+def _excess(ridge: _Ridge, rho: float) -> Floats:
     truth = simulate_linear(1, TRUE_COEF, rho=rho, noise_sd=0)
-    return truth.test_error([path.at(df=df).coef for df in (1, 2)])
+    return truth.test_error(_at_one_and_two(ridge))
 
 
-def _excess_in_sample(path: RidgePath, _: float) -> Floats:
+def _excess_in_sample(ridge: _Ridge, _: float) -> Floats:
     """The excess error with the sample's covariance matrix in place of the true one."""
-    misses = np.array([path.at(df=df).coef for df in (1, 2)]) - TRUE_COEF
-    return np.var(path.problem.Z @ misses.T, axis=0, ddof=1)
+    misses = _at_one_and_two(ridge) - TRUE_COEF
+    return np.var(ridge.X @ misses.T, axis=0, ddof=1)
 
 
 def _for_each_sample(
-    compute: Callable[[RidgePath, float], Any],
+    compute: Callable[[_Ridge, float], Any],
     rhos: Sequence[float] = RHOS,
-    fit: Callable[[Floats, Floats], RidgePath] = _path,
+    fit: Callable[[Floats, Floats], _Ridge] = _fit,
 ) -> Callable[[Samples], list]:
     return lambda data: [compute(fit(*data[rho]), rho) for rho in rhos]
 
 
 def _value_question(
-    compute: Callable[[RidgePath, float], Any],
-    slips: dict[str, Callable[[RidgePath, float], Any]],
+    compute: Callable[[_Ridge, float], Any],
+    slips: dict[str, Callable[[_Ridge, float], Any]],
     rhos: Sequence[float] = RHOS,
     **about: Any,
 ) -> ValueQuestion:
-    """A question on `compute(path, rho)` that also recognises the right work on a wrong fit."""
-    wrong_fits: Any = {STANDARDISED: partial(_path, standardize=True), NOT_CENTRED: _uncentred_path}
+    """A question on `compute(ridge, rho)` that also recognises the right work on a wrong fit."""
+    wrong_fits: Any = {STANDARDISED: partial(_fit, standardize=True), NOT_CENTRED: _uncentred}
     return ValueQuestion(
         solution=_for_each_sample(compute, rhos),
         mistakes=[
@@ -275,18 +327,18 @@ def _value_question(
             *(slip(why, _for_each_sample(compute, rhos, fit)) for why, fit in wrong_fits.items()),
         ],
         tolerance=1e-3,
-        otherwise="The values differ from the right ones. Use the samples in hw.data, keep the "
-        "order that the task asks for, and do not round.",
+        row_labels=rhos,
+        otherwise="The values differ from those for your samples in hw.data.",
         **about,
     )
 
 
 VALUES = [
     _value_question(
-        lambda path, _: _profile(path),
+        lambda ridge, _: _profile(ridge),
         {
-            UNSQUARED: lambda path, _: _profile(path, power=0.5),
-            "The rows run backwards. Start at df = 0.05.": lambda path, _: _profile(path)[::-1],
+            UNSQUARED: lambda ridge, _: _profile(ridge, power=1),
+            "The rows run backwards. Start at df = 0.05.": lambda ridge, _: _profile(ridge)[::-1],
         },
         name="profiles",
         points=10,
@@ -297,21 +349,21 @@ VALUES = [
         ],
     ),
     _value_question(
-        lambda path, _: _shares(path),
+        lambda ridge, _: _shares(ridge),
         {
             "These are the shares lost, or the order is reversed. Give the share kept, the first "
-            "component first.": lambda path, _: 1 - _shares(path),
-            UNSQUARED: lambda path, _: 1 / (1 + path.lam_for_df(1) / path.d),
+            "component first.": lambda ridge, _: 1 - _shares(ridge),
+            UNSQUARED: lambda ridge, _: 1 / (1 + _lams(ridge, 1) / ridge.svd.S),
         },
         name="shares",
         points=6,
         hints=["See section 3.3. What must the two shares of a sample add up to?"],
     ),
     _value_question(
-        lambda path, _: _turning_values(path),
+        lambda ridge, _: _turning_values(ridge),
         {
             "These are the df at which the curves turn. Give the coefficient's values "
-            "there.": lambda path, _: [DFS[k] for k, _ in _turns(_profile(path))],
+            "there.": lambda ridge, _: [DFS[k] for k, _ in _turns(_profile(ridge))],
         },
         rhos=RHOS[1:],
         name="turns",
@@ -322,10 +374,10 @@ VALUES = [
         _excess,
         {
             "You left out Σ: this is the squared distance between the slopes.": (
-                lambda path, _: _excess(path, 0)
+                lambda ridge, _: _excess(ridge, 0)
             ),
             "This includes the variance of the noise. Give only the excess over it.": (
-                lambda path, rho: _excess(path, rho) + NOISE_VARIANCE
+                lambda ridge, rho: _excess(ridge, rho) + NOISE_VARIANCE
             ),
             "You estimated Σ from the sample. Use the model's, with ρ off the diagonal.": (
                 _excess_in_sample

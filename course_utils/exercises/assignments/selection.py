@@ -10,11 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats, Indices
-from ...core.resampling import make_splits
-from ...datasets.regression import simulate_linear
+from ...datasets import simulate_linear
 from ...datasets.traps import Traps, simulate_traps
 from ...linear import lasso_path, ridge_path
-from ...linear.problem import Problem
 from ..assignment import Assignment
 from ..marked import FigureQuestion, TextQuestion
 from ..questions import FunctionQuestion, Mistake, ValueQuestion
@@ -61,10 +59,10 @@ def _is_clear(data: Data, traps: Traps) -> bool:
     if products.iloc[0] < 1.3 * products.iloc[1]:
         return False
     path = lasso_path(data.X, data.y)
-    lam = path.knots.lam[0] / 10
+    lam = path.lam[0] / 10
     kept = set(path.at(lam=lam).selected)
     return (
-        np.abs(path.knots.lam / lam - 1).min() > 0.03
+        np.abs(path.lam / lam - 1).min() > 0.03
         and kept.intersection(hidden) == {traps.suppression[0]}
         and len(kept.intersection(traps.copies)) > 1
         and set(_copies(data)) == set(traps.copies)
@@ -76,9 +74,13 @@ def _is_clear(data: Data, traps: Traps) -> bool:
 # Questions answered by names
 
 
+def _standardised(values: Any) -> Floats:
+    values = np.asarray(values)
+    return (values - values.mean(axis=0)) / values.std(axis=0)
+
+
 def _correlations(X: Any, y: Any) -> Floats:
-    problem = Problem.prepare(X, y)
-    return problem.inner / (problem.n * problem.y.std())
+    return _standardised(y) @ _standardised(X) / len(y)
 
 
 def _strength(data: Data, measure: Callable[[Floats], Any] = np.abs) -> pd.Series:
@@ -102,14 +104,14 @@ def _some_copies(data: Data) -> list[tuple]:
 
 def _suppression(data: Data) -> list[str]:
     """The hidden column with the most weight in least squares, and its closest relative."""
-    weight = pd.Series(np.abs(ridge_path(data.X, data.y, lams=0).beta[0]), index=data.X.columns)
+    weight = ridge_path(data.X, data.y, lams=[0])[0].coef.abs() * data.X.std()
     suppressor = weight[_strength(data) < 0.1].idxmax()
     likeness = np.abs(_correlations(data.X, data.X[suppressor]))
     return list(data.X.columns[np.argsort(-likeness)[:2]])
 
 
 def _product_strength(data: Data, centre: bool = True) -> pd.Series:
-    Z = Problem.prepare(data.X, data.y).Z if centre else data.X.to_numpy()
+    Z = _standardised(data.X) if centre else data.X.to_numpy()
     i, j = np.triu_indices(Z.shape[1], 1)
     names = data.X.columns.to_numpy()
     scores = np.abs(_correlations(Z[:, i] * Z[:, j], data.y))
@@ -118,7 +120,7 @@ def _product_strength(data: Data, centre: bool = True) -> pd.Series:
 
 def _lasso(data: Data, standardize: bool = True) -> list[str]:
     path = lasso_path(data.X, data.y, standardize=standardize)
-    return path.at(lam=path.knots.lam[0] / 10).selected
+    return path.at(lam=path.lam[0] / 10).selected
 
 
 def _wrapper(data: Data) -> list[str]:
@@ -160,13 +162,13 @@ def _names_question(
     return ValueQuestion(solution=solution, accept=accept, mistakes=mistakes, **about)
 
 
-SIGNED = "You compared signed correlations. A strong negative one counts as much: use the size."
+SIGNED = "This is what signed correlations give. A strong negative one counts as much."
 
 RANKING = _names_question(
     _top_five,
     {
         SIGNED: lambda data: [_top_five(data, np.positive)],
-        "You ranked by covariance, which depends on the units. Use the correlation.": (
+        "These have the largest covariances, which depend on the units. Use the correlation.": (
             lambda data: [_top_five(data, lambda r: np.abs(r) * data.X.std().to_numpy())]
         ),
     },
@@ -185,7 +187,7 @@ COPIES = _names_question(
     },
     name="copies",
     points=5,
-    otherwise="This is not the group. Look at the correlations between the columns, not with y.",
+    otherwise="This is not the group of columns that are all correlated above 0.9 in size.",
     hints=["Look at `X.corr()`. Each column has correlation 1 with itself, which does not count."],
 )
 
@@ -198,7 +200,7 @@ SUPPRESSOR = _names_question(
     },
     name="suppressor",
     points=8,
-    otherwise="This is not the pair. Which column gains most when the others are held fixed?",
+    otherwise="This is not the pair.",
     hints=[
         "For each name, `X.drop(columns=name)` holds the columns to adjust for.",
         "A suppressor knows nothing about $y$. It must be correlated with something else.",
@@ -208,12 +210,12 @@ SUPPRESSOR = _names_question(
 XOR = _names_question(
     lambda data: _product_strength(data).index[0],
     {
-        "You multiplied columns that are not centred. Such a product mostly repeats its two "
+        "This pair wins if the columns are not centred. Such a product mostly repeats its two "
         "factors.": lambda data: [_product_strength(data, centre=False).index[0]],
     },
     name="xor",
     points=10,
-    otherwise="This is not the pair. Try all pairs, also of columns that look useless alone.",
+    otherwise="This is not the pair.",
     hints=[
         "Which function of two centred numbers is positive just when they have the same sign?",
         "`itertools.combinations(X.columns, 2)` lists the pairs. Build one new column from each, "
@@ -224,24 +226,26 @@ XOR = _names_question(
 LASSO = _names_question(
     _lasso,
     {
-        "You penalised the columns in their raw units. Standardise them.": (
+        "The lasso keeps these if the columns are in their raw units. Standardise them.": (
             lambda data: [_lasso(data, standardize=False)]
         ),
     },
     name="lasso",
     points=8,
-    otherwise="The lasso keeps other columns at this penalty. Check your λ_max.",
+    otherwise="The lasso keeps other columns at this penalty.",
     hints=["The path starts at the largest λ. See its `.lam` and `.at`, and a fit's `.selected`."],
 )
 
 WRAPPER = _names_question(
     _wrapper,
     {
-        "You have another of the copies. Did you use hw.data.folds?": _wrapper_with_other_copies,
+        "All but one are right: with hw.data.folds the search takes another of the copies.": (
+            _wrapper_with_other_copies
+        ),
     },
     name="wrapper",
     points=6,
-    otherwise="The search finds other columns. Check the model, the strategy and the size.",
+    otherwise="The search finds other columns.",
     hints=["`cu.search_subsets` takes a model such as scikit-learn's `LinearRegression()`."],
 )
 
@@ -252,7 +256,7 @@ WRAPPER = _names_question(
 def _residual(v: Floats, Z: Floats, intercept: bool = True) -> Floats:
     # With each row's mirror image added, the fit passes through the origin.
     inputs, target = (Z, v) if intercept else (np.r_[Z, -Z], np.r_[v, -v])
-    return np.subtract(v, ridge_path(inputs, target, lams=0)[0].predict(Z))
+    return np.subtract(v, ridge_path(inputs, target, lams=[0])[0].predict(Z))
 
 
 def _correlation(a: Floats, b: Floats) -> float:
@@ -267,10 +271,14 @@ def _partial_cases(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
+SMALL_X = np.array([[1.0, 9], [7, 6], [3, 5], [8, 1], [2, 3], [4, 7], [9, 8], [5, 2]])
+SMALL_Y = np.array([1.0, 3, 5, 8, 4, 2, 9, 1])
+
 PARTIAL_CORRELATION = FunctionQuestion(
     name="partial_correlation",
     points=10,
     solution=lambda x, y, Z: _correlation(_residual(x, Z), _residual(y, Z)),
+    fixed=[(SMALL_X[:5, 0], sign * SMALL_Y[:5], SMALL_X[:5, 1:]) for sign in (1, -1)],
     cases=_partial_cases,
     own_work=True,
     hints=["`np.linalg.lstsq` fits no intercept unless its matrix has a column of ones."],
@@ -299,15 +307,17 @@ def _cv_error(
     measure: Callable[[Floats], Floats] = np.abs,
 ) -> float:
     total = 0.0
-    for train, test in make_splits(folds, len(y)):
+    for test in folds == np.unique(folds)[:, None]:
+        train = ~test
         seen: Any = slice(None) if leak else train
         kept = X[:, np.argsort(-measure(_correlations(X[seen], y[seen])))[:k]]
-        fit = ridge_path(kept[train], y[train], lams=0)[0]
+        fit = ridge_path(kept[train], y[train], lams=[0])[0]
         total += np.sum((y[test] - fit.predict(kept[test])) ** 2)
     return total / len(y)
 
 
-def _cv_cases(rng: np.random.Generator) -> list[tuple]:
+def _close_contests(rng: np.random.Generator) -> list[tuple]:
+    """Wide tables with weak effects, where any change to the ranking changes the columns kept."""
     cases = []
     for count in rng.permutation([3, 4, 6]):
         n, p = count * rng.integers(9, 14), rng.integers(40, 90)
@@ -318,14 +328,25 @@ def _cv_cases(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
+def _clear_contests(rng: np.random.Generator) -> list[tuple]:
+    """Tables in which k columns stand far above the rest, so that no draw is a close call."""
+    cases = []
+    for count in rng.permutation([3, 4, 6]):
+        n, p, k = 12 * int(rng.integers(20, 30)), rng.integers(10, 20), int(rng.integers(2, 5))
+        coef = rng.permutation(np.arange(p) < k) * rng.choice([-2, 2], p)
+        sample = simulate_linear(n, coef, seed=rng)
+        X = (sample.X + rng.uniform(1, 5, p)) * rng.uniform(0.5, 5, p)
+        cases.append((X, sample.y + 10, rng.permutation(n) % count, k))
+    return cases
+
+
 HONEST_ERROR = FunctionQuestion(
     name="honest_error",
     points=12,
     solution=_cv_error,
-    cases=_cv_cases,
+    fixed=[(SMALL_X, SMALL_Y, np.arange(8) // 4, 1), *_close_contests(np.random.default_rng(0))],
+    cases=_clear_contests,
     own_work=True,
-    otherwise="The error differs from the right one. Check that you rank by correlation, fit an "
-    "intercept, and use the fold labels that you are given.",
     hints=[
         "Loop over `np.unique(folds)`. Which steps look at $y$? All of them belong in the loop.",
         "Predict the held-out rows with the columns, slopes and intercept of the training rows.",
@@ -355,9 +376,11 @@ OPTIMISM = ValueQuestion(
     points=6,
     solution=_two_errors,
     tolerance=1e-4,
-    otherwise="The values differ from the right ones. Use the noise table, its own folds and "
-    "k = 10, and do not round.",
-    hints=["Given only the ten chosen columns, `honest_error` has nothing left to select."],
+    otherwise="The values differ from those for your noise table, its folds and k = 10.",
+    hints=[
+        "Given only the ten chosen columns, `honest_error` has nothing left to select. It must "
+        "then allow `k` to equal the number of columns."
+    ],
     mistakes=[
         slip("Give the apparent error first.", lambda data: _two_errors(data)[::-1]),
         slip(

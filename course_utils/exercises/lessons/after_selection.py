@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...linear import lasso_path
 from ..questions import FunctionQuestion, Mistake
 
 
@@ -85,8 +86,6 @@ def _bound_with(coefs: Floats, threshold: float, q: float) -> tuple:
 
 
 def _lasso_fits(rng: np.random.Generator) -> list[tuple]:
-    from ...linear import lasso_path
-
     cases = []
     for n, p, gamma in [(30, 6, 0.0), (25, 8, 0.3), (40, 5, 0.8)]:
         Z = rng.standard_normal((n, p)) + rng.standard_normal((n, 1))
@@ -96,10 +95,14 @@ def _lasso_fits(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
+_X = np.array([[1.0, 9], [7, 6], [3, 5], [8, 1], [2, 3], [4, 7], [9, 8], [5, 2]])
+_Z = np.array([[-2.0, -1, 1], [-1, 2, 0], [0, -3, -2], [3, 2, 1]])
+
 QUESTIONS = [
     FunctionQuestion(
         name="split_estimate",
         solution=split_estimate,
+        fixed=[(_X, np.array([1.0, 3, 5, 8, 4, 2, 6, 1]))],
         cases=_tables,
         own_work=True,
         hints=[
@@ -136,6 +139,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="simulated_df",
         solution=simulated_df,
+        fixed=[(_X[:3], _X[3:6], 3.0)],
         cases=_simulations,
         own_work=True,
         hints=[
@@ -174,6 +178,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="stable_set",
         solution=stable_set,
+        fixed=[(np.array([[1.0, 0, -2, 0], [3, 0, -1, 0], [2, 4, 0, 0], [1, 0, -3, 0]]), 0.75)],
         cases=_halves,
         own_work=True,
         hints=[
@@ -206,6 +211,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="relax",
         solution=relax,
+        fixed=[(_Z, np.array([-4.0, -3, 4, 3]), np.array([1.5, -0.5, 0]), 0.25)],
         cases=_lasso_fits,
         own_work=True,
         hints=[

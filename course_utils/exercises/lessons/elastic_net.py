@@ -66,12 +66,17 @@ def _sklearn_with(Z: Floats, y: Floats, alpha: float, l1_ratio: float) -> Floats
     return ElasticNet(alpha=alpha, l1_ratio=l1_ratio, tol=1e-10).fit(Z, y).coef_
 
 
+_Z = np.array([[-2.0, -1], [-1, 2], [0, -3], [3, 2]])
+_Y = np.array([-7.0, 3, -5, 9])
+
 QUESTIONS = [
     FunctionQuestion(
         name="coordinate_update",
         solution=coordinate_update,
+        fixed=[(_Z, sign * _Y, np.array([2, 0.5]), 0, 12.0, 0.25) for sign in (1, -1)],
         cases=_updates,
         own_work=True,
+        allowed=["soft_threshold"],
         hints=[
             "The partial residual $r_j$ is `y - Z @ b + Z[:, j] * b[j]`.",
             "Soft-threshold $z_j^\\top r_j$ at $\\lambda (1 - \\alpha) / 2$ first. Then divide by "
@@ -79,7 +84,7 @@ QUESTIONS = [
         ],
         mistakes=[
             Mistake(
-                "You used the full residual. Add variable j's own part, Z[:, j] * b[j], back.",
+                "This is what the full residual gives. Add j's own part, Z[:, j] * b[j], back.",
                 lambda Z, y, b, j, lam, a: coordinate_update(Z, y - Z[:, j] * b[j], b, j, lam, a),
             ),
             Mistake(
@@ -117,10 +122,9 @@ QUESTIONS = [
     FunctionQuestion(
         name="augment",
         solution=augment,
+        fixed=[(_Z, _Y, 36.0, 0.25)],
         cases=_problems,
         own_work=True,
-        otherwise="Return the inputs, the response and the penalty, in that order, with the new "
-        "rows below the old ones.",
         hints=[
             "`np.vstack` puts a multiple of `np.eye(p)` below `Z`, and `np.concatenate` puts "
             "`np.zeros(p)` after `y`.",
@@ -153,11 +157,11 @@ QUESTIONS = [
     FunctionQuestion(
         name="sklearn_coef",
         solution=sklearn_coef,
+        fixed=[(_Z, _Y, 12.0, 0.25)],
         cases=_problems,
-        accept=lambda b, *case: np.allclose(b, sklearn_coef(*case), rtol=0, atol=2e-3),
-        tolerance=1e-2,
-        otherwise="These are not our coefficients. Match the factor of Σ|b| and the factor of "
-        "Σb² separately, after dividing our criterion by 2n.",
+        agree=lambda b, wanted: np.allclose(np.squeeze(b), wanted, rtol=0, atol=2e-3),
+        own_work=True,
+        allowed=["sklearn"],
         hints=[
             "Divided by $2n$, our criterion has $\\lambda (1 - \\alpha) / (2n)$ before "
             "$\\sum_j |b_j|$ and $\\lambda \\alpha / (2n)$ before $\\sum_j b_j^2$.",

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ..plain import as_numbers, to_plain, wrong_form
 from ..questions import FunctionQuestion, Mistake
 
 
@@ -45,36 +44,17 @@ def _two_classes(rng: np.random.Generator) -> list[tuple]:
     return cases
 
 
-def _same_columns(output: Any, wanted: Floats) -> bool:
+def _same_columns(output: Any, wanted: Any) -> bool:
     """Whether the two agree once each column is given the better sign."""
-    given = np.array(output, dtype=float)
+    given, wanted = np.array(output, dtype=float), np.array(wanted)
     if given.shape != wanted.shape:
         return False
     return np.allclose(given * np.sign(np.sum(given * wanted, axis=0)), wanted, atol=1e-6)
 
 
-def _same_direction(output: Any, wanted: Floats) -> bool:
-    given = as_numbers(output)
-    if given is None:
-        return False
+def _same_direction(output: Any, wanted: Any) -> bool:
+    given = np.array(output, dtype=float).squeeze()
     return _same_columns(given / np.linalg.norm(given), wanted / np.linalg.norm(wanted))
-
-
-def _accept(solution: Callable, agree: Callable[[Any, Floats], bool]) -> Callable:
-    def accept(output: Any, *case: Any) -> bool | str:
-        wanted = solution(*case)
-        return wrong_form(output, to_plain(wanted)) or agree(output, wanted)
-
-    return accept
-
-
-def _mistakes(agree: Callable[[Any, Floats], bool], examples: dict[str, Callable]) -> list[Mistake]:
-    """Mistakes that are recognised with the freedom of sign or length that the answer has."""
-
-    def mistake(message: str, example: Callable) -> Mistake:
-        return Mistake(message, example, recognise=lambda out, *case: agree(out, example(*case)))
-
-    return [mistake(*pair) for pair in examples.items()]
 
 
 def _svd(X: Floats) -> Any:
@@ -129,22 +109,27 @@ _FISHER_MISTAKES: dict[str, Callable] = {
     ),
 }
 
+_X = np.array([[1.0, 2, 0], [2, 1, 3], [3, 5, 1], [6, 4, 2], [8, 3, 9], [4, 7, 5], [9, 8, 4]])
+
 QUESTIONS = [
     FunctionQuestion(
         name="pca_scores",
         solution=pca_scores,
+        fixed=[(_X[:4], 2)],
         cases=_tables,
-        accept=_accept(pca_scores, _same_columns),
+        agree=_same_columns,
+        otherwise="The result differs from the right one, whatever sign each column is given.",
         own_work=True,
         hints=[
             "Subtract `X.mean(axis=0)`, then call `np.linalg.svd(..., full_matrices=False)`.",
             "The first $k$ rows of `Vt` are the directions, so $V_k$ is `Vt[:k].T`.",
         ],
-        mistakes=_mistakes(_same_columns, _PCA_MISTAKES),
+        mistakes=[Mistake(*pair) for pair in _PCA_MISTAKES.items()],
     ),
     FunctionQuestion(
         name="haar_step",
         solution=haar_step,
+        fixed=[(np.array([1.0, 3, 8, 4, 5, 2]),)],
         cases=lambda rng: [(rng.normal(5, 2, p),) for p in (8, 6, 16)],
         own_work=True,
         hints=["`x[0::2]` holds the first value of each pair, and `x[1::2]` the second."],
@@ -175,16 +160,16 @@ QUESTIONS = [
     FunctionQuestion(
         name="fisher_direction",
         solution=fisher_direction,
+        fixed=[(_X[:, :2], np.array([0, 0, 0, 1, 1, 1, 1]))],
         cases=_two_classes,
-        accept=_accept(fisher_direction, _same_direction),
+        agree=_same_direction,
         own_work=True,
-        otherwise="Another direction separates the classes better. Does W sum over all the rows, "
-        "each less the mean of its own class?",
+        otherwise="The result is not a multiple of the right one.",
         hints=[
             "`X[y == 0].mean(axis=0)` is $m_0$. Subtract from each row the mean of its class, and "
             "call the result `R`.",
             "$W$ is `R.T @ R`, and the direction is `np.linalg.solve(W, m1 - m0)`.",
         ],
-        mistakes=_mistakes(_same_direction, _FISHER_MISTAKES),
+        mistakes=[Mistake(*pair) for pair in _FISHER_MISTAKES.items()],
     ),
 ]

@@ -68,10 +68,14 @@ def _squared_errors(
     return errors
 
 
+_X = np.array([[1.0, 2], [2, 1], [3, 5], [6, 4], [8, 3]])
+_Y = np.array([3.0, 1, 8, 9, 4])
+
 QUESTIONS = [
     FunctionQuestion(
         name="fit_centred",
         solution=fit_centred,
+        fixed=[(_X, _Y)],
         cases=_problems,
         own_work=True,
         hints=[
@@ -106,7 +110,7 @@ QUESTIONS = [
             Mistake(
                 "X.mean() is one mean for the whole table. Use X.mean(axis=0) for each column's.",
                 lambda X, y: _with_slopes(X, y, X - X.mean()),
-                recognise=lambda b, X, y: np.allclose(b[1:], _with_slopes(X, y, X - X.mean())[1:]),
+                pattern=lambda b, X, y: np.allclose(b[1:], _with_slopes(X, y, X - X.mean())[1:]),
             ),
             Mistake("You centred y but not the columns of X.", lambda X, y: _with_slopes(X, y, X)),
         ],
@@ -114,6 +118,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="bias_variance",
         solution=bias_variance,
+        fixed=[(_X[:3], np.array([1.5, 4]))],
         cases=_simulated_fits,
         hints=[
             "Each column holds the estimates of one coefficient, so average down the rows, "
@@ -138,7 +143,7 @@ QUESTIONS = [
             Mistake(
                 "You took one variance over the whole table. Use axis=0 for each coefficient's.",
                 lambda b, truth: (b.mean() - truth, b.var()),
-                recognise=lambda answer, b, _: np.allclose(answer[1], b.var()),
+                pattern=lambda answer, b, _: np.allclose(answer[1], b.var()),
             ),
             Mistake(
                 "That is the standard deviation. Square it.",
@@ -154,6 +159,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="cv_error",
         solution=cv_error,
+        fixed=[(_X[:, :1], _Y, np.array([0, 1, 0, 1, 2]))],
         cases=_folded_problems,
         hints=[
             "Loop over `np.unique(fold)`. The mask `out = fold == label` picks the held-out rows, "

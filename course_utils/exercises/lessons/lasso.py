@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
 from ...linear import hard_threshold, lasso_path
+from ..comparing import same
 from ..questions import FunctionQuestion, Mistake
 
 
@@ -74,16 +77,32 @@ def _faulty_descent(Z: Floats, y: Floats, lam: float, sweeps: int, fault: str) -
     return b
 
 
+def _same_in_form_too(given: Any, wanted: Any) -> bool:
+    """A single number must not come back in a list: coordinate descent could not use that."""
+    return isinstance(given, list) == isinstance(wanted, list) and same(given, wanted, 1e-6)
+
+
+def _is_undivided(b: list, Z: Floats, y: Floats, lam: float, sweeps: int) -> bool:
+    overflows = sweeps > 3
+    return overflows or np.allclose(b, _faulty_descent(Z, y, lam, sweeps, "undivided"))
+
+
+_Z = np.array([[1.0, 1], [1, 1], [1, -1], [-1, 1], [-1, -1], [-1, -1]])
+_Y = np.array([5.0, 3, 4, -6, -2, -4])
+
 QUESTIONS = [
     FunctionQuestion(
         name="soft_threshold",
         solution=soft_threshold,
+        fixed=[(z, 2.0) for z in (np.array([-5, -1, 0, 0.5, 3]), np.float64(-5), 3.0, 0.5)],
         cases=lambda rng: [(t * rng.permutation(np.linspace(-3, 3, 10)), t) for t in (1.0, 0.4)],
+        agree=_same_in_form_too,
         own_work=True,
         hints=[
             "Treat the size and the sign separately. The new size is $|z|$ less the threshold, "
             "but never below 0.",
-            "`np.maximum(a, 0)` works entry by entry, and `np.sign(z)` gives the signs back.",
+            "`np.maximum(a, 0)` works entry by entry, and `np.sign(z)` gives the signs back. "
+            "Unlike a loop, both also take a single number.",
         ],
         mistakes=[
             Mistake(
@@ -111,6 +130,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="violation",
         solution=violation,
+        fixed=[(_Z, _Y, np.array(b), 6.0) for b in product([3.5, 0, 1, 5, -1], [0.0, -1, 1, -3])],
         cases=_candidates,
         own_work=True,
         hints=[
@@ -151,10 +171,10 @@ QUESTIONS = [
     FunctionQuestion(
         name="lasso_descent",
         solution=lasso_descent,
+        fixed=[(_Z, _Y, 3.0, 1), (_Z, _Y, 3.0, 2)],
         cases=_descents,
         own_work=True,
-        otherwise="The coefficients differ. Start from zeros, visit j = 0, 1, ... in order, and "
-        "do exactly the number of sweeps asked for.",
+        allowed=["soft_threshold"],
         hints=[
             "Use two loops, over the sweeps and over `j`. Inside, the partial residual is "
             "`y - Z @ b + Z[:, j] * b[j]`.",
@@ -171,7 +191,7 @@ QUESTIONS = [
                 lambda Z, y, lam, sweeps: lasso_descent(Z, y, len(y) * lam, sweeps),
             ),
             Mistake(
-                "You use the full residual. Add variable j's own part, Z[:, j] * b[j], back first.",
+                "This is what the full residual gives. Add j's own part, Z[:, j] * b[j], back.",
                 partial(_faulty_descent, fault="full residual"),
             ),
             Mistake(
@@ -181,7 +201,7 @@ QUESTIONS = [
             Mistake(
                 "The coefficients explode. Divide by Z[:, j] @ Z[:, j], which is n.",
                 partial(_faulty_descent, fault="undivided"),
-                recognise=lambda b, Z, y, lam, sweeps: sweeps == 1 and np.abs(b).max() > 50,
+                pattern=_is_undivided,
             ),
         ],
     ),

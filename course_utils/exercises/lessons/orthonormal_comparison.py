@@ -43,7 +43,7 @@ def _budget_cases(rng: np.random.Generator) -> list[tuple]:
 def _lq_cases(rng: np.random.Generator) -> list[tuple]:
     # At a = 1.3 and q = 0.5 there is a local minimum away from zero, but zero is lower.
     settings = [(1.3, 0.5), (3, 0.5), (-2.5, 0.3), (1, 0), (-3, 0), (2, 1), (-1.5, 1.5), (4, 4)]
-    return [(a + rng.uniform(-0.05, 0.05), 2.0, q) for a, q in settings]
+    return [(round(a + rng.uniform(-0.05, 0.05), 4), 2.0, q) for a, q in settings]
 
 
 def _wrong_rule(message: str, position: int, rule: Callable[..., Floats]) -> Mistake:
@@ -53,10 +53,10 @@ def _wrong_rule(message: str, position: int, rule: Callable[..., Floats]) -> Mis
         right = three_rules(a, lam)
         return [*right[:position], rule(a, lam), *right[position + 1 :]]
 
-    def recognise(output: list, a: Floats, lam: float) -> bool:
+    def pattern(output: list, a: Floats, lam: float) -> bool:
         return np.allclose(output[position], rule(a, lam))
 
-    return Mistake(message, example, recognise=recognise)
+    return Mistake(message, example, pattern=pattern)
 
 
 def _nearest_minimum(a: float, lam: float, q: float) -> float:
@@ -70,10 +70,10 @@ QUESTIONS = [
     FunctionQuestion(
         name="three_rules",
         solution=three_rules,
+        fixed=[(np.array([-5, -1.6, 0.5, 1.8, 4]), 3.0)],
         cases=lambda rng: [(_coefficients(rng), lam) for lam in (2.5, 7.0, 12.0)],
         own_work=True,
-        otherwise="At least one rule is off. The order is ridge, lasso, best subset. Try a "
-        "negative coefficient, and one near zero.",
+        otherwise="At least one of the three differs: ridge, lasso and best subset, in that order.",
         hints=[
             "The table above has the three formulas. `np.maximum(..., 0)` is $(\\cdot)_+$.",
             "`np.where(condition, a, 0)` keeps `a` where the condition holds. Keeping a variable "
@@ -113,8 +113,10 @@ QUESTIONS = [
     FunctionQuestion(
         name="budget_at_zero",
         solution=budget_at_zero,
+        fixed=[(np.array([1, 2.5]), 0), (np.array([-5, 1, -2, 3.5]), 2)],
         cases=_budget_cases,
         own_work=True,
+        allowed=["soft_threshold"],
         hints=[
             "Coefficient $j$ reaches zero when the threshold $\\lambda / 2$ equals $|a_j|$.",
             "Soft-threshold every coefficient by that amount. The budget is the sum of the "
@@ -156,11 +158,9 @@ QUESTIONS = [
         name="lq_estimate",
         solution=lq_estimate,
         cases=_lq_cases,
-        accept=lambda b, a, lam, q: bool(abs(b - lq_estimate(a, lam, q)) <= 1e-3),
-        tolerance=1e-2,
+        agree=lambda b, wanted: np.size(b) == 1 and np.allclose(b, wanted, rtol=0, atol=1e-3),
         own_work=True,
-        otherwise="Your b is more than 0.001 from the lowest point. Is the grid fine enough, "
-        "does it hold 0 exactly, and does it work for a < 0?",
+        otherwise="Your b is more than 0.001 from the lowest point.",
         hints=[
             "The answer lies between 0 and $a$. `np.linspace(0, a, 100_001)` covers that for "
             "either sign, and holds 0 exactly.",
@@ -172,12 +172,6 @@ QUESTIONS = [
                 "You found the local minimum nearest to least squares. For q < 1 there is "
                 "another at b = 0, which can be lower.",
                 _nearest_minimum,
-                recognise=lambda b, a, lam, q: (
-                    q > 0
-                    and lq_estimate(a, lam, q) == 0
-                    and abs(b) > 0.1
-                    and abs(b - _nearest_minimum(a, lam, q)) < 0.01
-                ),
             ),
             Mistake(
                 "At q = 0 every b of yours pays the penalty. NumPy makes 0**0 equal to 1, so set "

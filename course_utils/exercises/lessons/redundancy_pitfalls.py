@@ -80,9 +80,8 @@ def _failed_suppressor(message: str, example: Callable[..., Any]) -> Mistake:
 
 
 def _categories(rng: np.random.Generator) -> list[tuple]:
-    """An exact XOR, and noisy sums in which the given categories differ in size."""
-    a, b = np.tile([0, 0, 1, 1], 25), np.tile([0, 1, 0, 1], 25)
-    cases = [(a, a ^ b, b)]
+    """Noisy sums in which the given categories differ in size."""
+    cases = []
     for shares in ([0.8, 0.2], [0.6, 0.3, 0.1]):
         given, x = rng.choice(len(shares), 300, p=shares), rng.integers(0, 3, 300)
         slips = rng.random(300) < 0.1 + 0.2 * given
@@ -98,10 +97,13 @@ def _in_each_group(x: Indices, y: Indices, given: Indices) -> list[float]:
     return [_information(x[given == value], y[given == value]) for value in np.unique(given)]
 
 
+_XOR = tuple(np.array([[0, 0, 1, 1], [0, 1, 1, 0], [0, 1, 0, 1]]))
+
 QUESTIONS = [
     FunctionQuestion(
         name="bayes_error",
         solution=bayes_error,
+        fixed=[(np.array([1.0, 0]), np.array([3.0, 1]), np.array([[4.0, -1], [-1, 2]]))],
         cases=_gaussians,
         hints=[
             "With `delta = mean1 - mean0`, `np.linalg.solve(covariance, delta)` is the best "
@@ -157,6 +159,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="conditional_information",
         solution=conditional_information,
+        fixed=[_XOR, tuple(np.array([[0, 0, 1, 1, 0, 1], [0, 0, 1, 1, 1, 1], [0, 0, 0, 0, 1, 1]]))],
         cases=_categories,
         hints=[
             "Loop over `np.unique(given)`. The mask `rows = given == value` picks one group, and "

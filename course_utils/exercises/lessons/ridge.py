@@ -74,10 +74,25 @@ def _gcv(Z: Floats, y: Floats, lam: float) -> float:
     return _loo(Z, y, lam, power=0) / (1 - (effective_df(_d(Z), lam) + 1) / len(y)) ** 2
 
 
+def _runs_to_an_end(lam: float, d: Floats, df: float) -> bool:
+    """Whether lam is the end of the interval that a search with its halves swapped would reach."""
+    high = np.sum(d**2) / df
+    return bool(abs(lam - _reversed_search(d, df)) < 1e-4 * high)
+
+
+def _reversed_search(d: Floats, df: float) -> float:
+    high = float(np.sum(d**2)) / df
+    return 0 if effective_df(d, high / 2) > df else high
+
+
+_Z = np.array([[-2.0, -1, 1], [-1, 2, 0], [0, -3, -2], [3, 2, 1]])
+_Y = np.array([-4.0, 1, -2, 5])
+
 QUESTIONS = [
     FunctionQuestion(
         name="ridge_svd",
         solution=ridge_svd,
+        fixed=[(_Z, _Y, 2.0)],
         cases=_problems,
         own_work=True,
         hints=[
@@ -105,6 +120,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="effective_df",
         solution=effective_df,
+        fixed=[(np.array([4.0, 2]), 9.0)],
         cases=lambda rng: [(_singular_values(rng, p), 7.0 * p) for p in (2, 5, 8)],
         own_work=True,
         hints=["Each direction counts for its shrinkage factor $d_j^2 / (d_j^2 + \\lambda)$."],
@@ -123,11 +139,10 @@ QUESTIONS = [
     FunctionQuestion(
         name="lam_for_df",
         solution=lam_for_df,
+        fixed=[(np.array([4.0, 3]), 0.8)],
         cases=lambda rng: [(_singular_values(rng, 6), df) for df in (0.1, 2.5, 5.9)],
         tolerance=1e-4,
         own_work=True,
-        otherwise="At your λ the df is not the one asked for. Is the first interval wide enough, "
-        "and do you halve it often enough?",
         hints=[
             "df falls as $\\lambda$ grows. Keep an interval with too many degrees of freedom at "
             "its low end and too few at its high end.",
@@ -138,8 +153,8 @@ QUESTIONS = [
             Mistake(
                 "Your search runs to one end of its interval. df falls as λ grows, so when the df "
                 "is too large, λ must go up.",
-                lambda d, df: np.sum(d**2) / df,
-                recognise=lambda lam, d, df: lam < 1e-9 or np.isclose(lam, np.sum(d**2) / df),
+                _reversed_search,
+                pattern=_runs_to_an_end,
             ),
             Mistake(
                 "You inverted the sum of d / (d + λ). Square the singular values.",
@@ -150,6 +165,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="loo_error",
         solution=loo_error,
+        fixed=[(_Z[:, :2], _Y + 3, 2.0)],
         cases=lambda rng: _problems(rng, y_mean=3),
         own_work=True,
         hints=[

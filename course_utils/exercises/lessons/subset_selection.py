@@ -44,7 +44,9 @@ def _fold_errors(rng: np.random.Generator) -> list[tuple]:
         noise = rng.standard_normal((folds, len(means)))
         noise = (noise - noise.mean(axis=0)) / noise.std(axis=0, ddof=1) * np.sqrt(folds)
         cases.append(((means + ses * noise)[:, first:] * rng.uniform(0.5, 2),))
-    return cases
+    # The answer is one small number, so it takes many tables to tell one rule from another.
+    valley = np.array([7, 5, 4.5, 4, 4.5, 5])
+    return cases + [((valley + rng.uniform(-2, 2, (4, 6))).round(2),) for _ in range(30)]
 
 
 def _within(
@@ -106,12 +108,12 @@ def _adds_nothing(output: Any, n: int) -> bool:
 
 
 def _finds_the_best_pair(output: Any, n: int) -> bool:
-    return bool(np.isclose(*_shares_left(output, n), atol=1e-12))
+    return not _adds_nothing(output, n) and bool(np.isclose(*_shares_left(output, n), atol=1e-12))
 
 
 def _misses_narrowly(output: Any, n: int) -> bool:
     forward, best = _shares_left(output, n)
-    return forward < 2 * best
+    return not np.isclose(forward, best, atol=1e-12) and forward < 2 * best
 
 
 _NOT_TAKEN_OUT = (
@@ -119,10 +121,17 @@ _NOT_TAKEN_OUT = (
     "the intercept and the chosen columns explain of it."
 )
 
+_X = np.array([[1.0, 2, 0], [2, 1, 3], [3, 5, 1], [6, 4, 2], [8, 3, 9]])
+_Y = np.array([3.0, 1, 8, 9, 4])
+
 QUESTIONS = [
     FunctionQuestion(
         name="one_se_size",
         solution=one_se_size,
+        fixed=[
+            (np.array([[9.0, 6, 4, 3], [11, 8, 5, 6], [10, 7, 5, 3]]),),
+            (np.array([[9.0, 5.2, 4, 3], [11, 6, 5, 6], [10, 4.4, 5, 3]]),),
+        ],
         cases=_fold_errors,
         own_work=True,
         hints=[
@@ -163,6 +172,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="forward_step",
         solution=forward_step,
+        fixed=[(_X, _Y, [0]), (_X, _Y, [])],
         cases=_steps,
         own_work=True,
         hints=[

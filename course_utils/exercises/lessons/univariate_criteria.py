@@ -1,11 +1,13 @@
 """Exercises of lesson 7."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
 from ...arrays import Floats, Indices, Mask
-from ...ranking.information import expected_counts
 from ..questions import FunctionQuestion, Mistake
 
 
@@ -64,13 +66,17 @@ def _scored(rng: np.random.Generator) -> list[tuple]:
     ]
 
 
+def _expected(table: Indices) -> Floats:
+    return np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+
+
 def _misfit(table: Indices, expected: Floats | float, divisor: Floats | Indices | float) -> float:
     return np.sum((table - expected) ** 2 / divisor)
 
 
 def _log_of_empty_cells(table: Indices) -> float:
     with np.errstate(all="ignore"):
-        return np.sum(table / table.sum() * np.log(table / expected_counts(table)))
+        return np.sum(table / table.sum() * np.log(table / _expected(table)))
 
 
 def _between_over_within(x: Floats, groups: Indices, *, weighted: bool = True) -> float:
@@ -90,16 +96,25 @@ def _df_ratio(groups: Indices) -> float:
     return (len(groups) - groups.max() - 1) / groups.max()
 
 
-def _has_ties(x: Floats) -> bool:
-    return len(np.unique(x)) < len(x)
+def _with_ties_broken(rank: Callable[[Floats], Any]) -> Mistake:
+    def example(x: Floats, positive: Mask) -> float:
+        n1, n0 = np.sum(positive), np.sum(~positive)
+        return (np.sum(rank(x)[positive]) - n1 * (n1 + 1) / 2) / (n1 * n0)
+
+    return Mistake(
+        "This is right except for ties. Tied values share the mean of their ranks.", example
+    )
 
 
 _SIZES = [(2, 2), (3, 2), (3, 4)]
+_TABLE = np.array([[6, 2], [3, 9]])
+_POSITIVE = np.array([False, True, False, True, False])
 
 QUESTIONS = [
     FunctionQuestion(
         name="chi_squared",
         solution=chi_squared,
+        fixed=[(_TABLE,)],
         cases=_tables,
         own_work=True,
         hints=[
@@ -109,7 +124,7 @@ QUESTIONS = [
         mistakes=[
             Mistake(
                 "You divided by the observed counts. Divide by the expected ones.",
-                lambda t: _misfit(t, expected_counts(t), t),
+                lambda t: _misfit(t, _expected(t), t),
             ),
             Mistake(
                 "You expect the same count in every cell. Independence keeps the totals of the "
@@ -122,13 +137,14 @@ QUESTIONS = [
             ),
             Mistake(
                 "Divide each squared difference by its expected count before you add them up.",
-                lambda t: _misfit(t, expected_counts(t), 1),
+                lambda t: _misfit(t, _expected(t), 1),
             ),
         ],
     ),
     FunctionQuestion(
         name="mutual_information",
         solution=mutual_information,
+        fixed=[(_TABLE,), (np.array([[6, 0], [3, 9]]),)],
         cases=_tables_with_an_empty_cell,
         own_work=True,
         hints=[
@@ -140,7 +156,6 @@ QUESTIONS = [
             Mistake(
                 "An empty cell gave 0 · log 0, which NumPy makes NaN. Leave such cells out.",
                 _log_of_empty_cells,
-                recognise=lambda answer, t: t.min() == 0 and np.isnan(float(answer)),
             ),
             Mistake(
                 "This is in bits. For nats use the natural logarithm, np.log.",
@@ -148,7 +163,7 @@ QUESTIONS = [
             ),
             Mistake(
                 "You weighted the logarithms by counts. Weight them by shares that add up to 1.",
-                lambda t: np.sum(xlogy(t, t / expected_counts(t))),
+                lambda t: np.sum(xlogy(t, t / _expected(t))),
             ),
             Mistake(
                 "The sign is wrong. The joint probability goes on top of the fraction, and unlike "
@@ -160,6 +175,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="f_statistic",
         solution=f_statistic,
+        fixed=[(np.array([1.0, 3, 4, 6, 8, 9, 12]), np.array([0, 0, 1, 1, 1, 2, 2]))],
         cases=_grouped,
         own_work=True,
         hints=[
@@ -190,6 +206,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="auc_from_ranks",
         solution=auc_from_ranks,
+        fixed=[(np.array(x), _POSITIVE) for x in ([1.0, 4, 6, 9, 2], [1.0, 4, 4, 9, 2])],
         cases=_scored,
         own_work=True,
         hints=[
@@ -209,18 +226,16 @@ QUESTIONS = [
             Mistake(
                 "Your ranks start at 0. The formula needs them to start at 1.",
                 lambda x, positive: auc_from_ranks(x, positive) - 1 / np.sum(~positive),
-                recognise=lambda area, x, positive: (
-                    np.isclose(area, auc_from_ranks(x, positive) - 1 / np.sum(~positive))
-                    and not _has_ties(x)
-                ),
             ),
             Mistake(
                 "Subtract n1 (n1 + 1) / 2, which the positives get from being ranked among "
                 "themselves.",
                 lambda x, positive: pd.Series(x).rank()[positive].mean() / np.sum(~positive),
             ),
+            _with_ties_broken(lambda x: np.argsort(np.argsort(x)) + 1),
+            _with_ties_broken(lambda x: pd.Series(x).rank(method="first")),
+            _with_ties_broken(lambda x: pd.Series(x).rank(method="min")),
+            _with_ties_broken(lambda x: pd.Series(x).rank(method="max")),
         ],
-        otherwise="The area differs from the right one. Some inputs have ties: tied values must "
-        "share the mean of their ranks, which argsort does not give.",
     ),
 ]

@@ -1,7 +1,9 @@
 """Exercises of lesson 9."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -43,10 +45,29 @@ def honest_error(X: Floats, y: Indices, folds: Indices, k: int) -> float:
     return wrong / len(y)
 
 
-def _coverage_error(covers: list[set[int]], price: float, columns: Any) -> float:
-    """The facts that no column covers, and a price for each column."""
-    columns = list(columns)
-    return 20 - len(set().union(*(covers[j] for j in columns))) + price * len(columns)
+@dataclass(frozen=True)
+class _Coverage:
+    """An error that counts the facts that no column covers, and a price for each column."""
+
+    covers: list[set[int]]
+    price: float
+
+    def __call__(self, columns: Any) -> float:
+        columns = list(columns)
+        covered = set().union(*(self.covers[j] for j in columns))
+        return 20 - len(covered) + self.price * len(columns)
+
+    def __repr__(self) -> str:
+        p = len(self.covers)
+        if p > 3:
+            return (
+                f"20, less 1 for each number that the columns cover, plus {self.price} for each "
+                f"column, where they cover {dict(enumerate(self.covers))}"
+            )
+        return "\n".join(
+            "   ".join(f"error({list(c)}) = {self(c):g}" for c in combinations(range(p), size))
+            for size in range(p + 1)
+        )
 
 
 def _landscapes(rng: np.random.Generator) -> list[tuple]:
@@ -56,7 +77,7 @@ def _landscapes(rng: np.random.Generator) -> list[tuple]:
     cases = []
     for covers, price in [(overlapping, 0.5), (overlapping, 0), (separate, 0.5), (separate, 4)]:
         columns = [covers[j] for j in rng.permutation(len(covers))]
-        cases.append((partial(_coverage_error, columns, price), len(columns)))
+        cases.append((_Coverage(columns, price), len(columns)))
     return cases
 
 
@@ -102,10 +123,15 @@ def _leaking(X: Floats, y: Indices, folds: Indices, k: int, *, choose: str, fit:
     return wrong / len(y)
 
 
+_TABLE = np.array(
+    [[0.0, 7, 3], [5, 1, 4], [1, 2, 9], [8, 6, 0], [4, 9, 1], [2, 0, 7], [6, 3, 2], [9, 5, 8]]
+)
+
 QUESTIONS = [
     FunctionQuestion(
         name="greedy_wrapper",
         solution=greedy_wrapper,
+        fixed=[(_Coverage([{0}, {0, 1, 2}, {2, 3}], price), 3) for price in (0.5, 0)],
         cases=_landscapes,
         hints=[
             "Keep a list `chosen`. In each round, compute `error(chosen + [j])` for every `j` "
@@ -144,6 +170,7 @@ QUESTIONS = [
     FunctionQuestion(
         name="acceptance",
         solution=acceptance,
+        fixed=[(2.0, 3.0, 0.5), (3.0, 2.0, 0.5)],
         cases=_moves,
         hints=[
             "There are two cases. A proposal that is no worse is always accepted.",
@@ -171,13 +198,14 @@ QUESTIONS = [
             Mistake(
                 "Return the probability itself. The search will draw the random number.",
                 lambda old, new, t: new <= old,
-                recognise=lambda chance, old, new, t: new > old and isinstance(chance, bool),
+                pattern=lambda chance, *_: isinstance(chance, bool),
             ),
         ],
     ),
     FunctionQuestion(
         name="honest_error",
         solution=honest_error,
+        fixed=[(_TABLE, np.arange(8) % 2, np.arange(8) // 4, 1)],
         cases=_noise_tables,
         hints=[
             "Which line of `leaky_error` reads the labels of rows that are later held out?",
@@ -203,7 +231,8 @@ QUESTIONS = [
                 partial(_leaking, choose="train", fit="all"),
             ),
             Mistake(
-                "This is the share of right answers. Return the share of wrong ones.",
+                "This is 1 less the error rate. Either you count the right answers, or each row "
+                "gets the other class.",
                 lambda X, y, folds, k: 1 - honest_error(X, y, folds, k),
             ),
         ],
