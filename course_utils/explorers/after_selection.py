@@ -4,11 +4,11 @@ import numpy as np
 from matplotlib.collections import LineCollection
 
 from ..arrays import Floats
-from ..datasets.regression import simulate_linear
+from ..datasets import simulate_linear
 from ..linear import lasso_path
+from ..plots.curtain import Curtain
 from ..plots.style import BLUE, GREY, INK, PALE, RED, colour
 from ..practice import stability_selection
-from ..practice.stability import false_bound
 from .controls import slider, steps
 from .engine import Explorer, styled
 
@@ -21,10 +21,10 @@ RUNS = 2000
 def winners_curse() -> Explorer:
     """Candidates and the one real effect against the intervals of the variable that is chosen."""
     explorer = Explorer(
-        "Intervals for the variable with the largest estimate, in 40 studies. With many candidates "
-        "most miss the truth if the same rows choose and estimate, but not if the rows are split.",
+        "Intervals for the variable with the largest estimate, in 40 studies, when the same rows "
+        "choose and estimate and when the rows are split. With two candidates, few miss the truth.",
         {
-            "p": steps("candidates p", [1, 2, 5, 10, 20, 50, 100, 200], 5),
+            "p": steps("candidates p", [1, 2, 5, 10, 20, 50, 100, 200], 2),
             "effect": slider("real effect / se", 0.0, 6.0, 0.0, 0.5),
         },
         sharey=True,
@@ -51,7 +51,7 @@ def winners_curse() -> Explorer:
             explorer.artists[name].set(segments=ends, color=np.where(covers[shown], BLUE, RED))
             found = f", the real effect wins {np.mean(winner == 0):.0%}" if effect else ""
             reports.append(f"{name.capitalize()}: {covers.mean():.0%} cover{found}.")
-        return f"Of {RUNS:,} studies. {' '.join(reports)}"
+        return f"p = {p}, effect {effect:g} se. {' '.join(reports)} ({RUNS:,} studies.)"
 
     return explorer.start(update)
 
@@ -61,8 +61,8 @@ def search_df() -> Explorer:
     """The strength of five real effects against the degrees of freedom that a search spends."""
     p, real = 20, 5
     explorer = Explorer(
-        "Degrees of freedom against model size, for 20 orthonormal inputs. Best subset spends more "
-        "than its size except where the choice is obvious; the lasso spends its size.",
+        "Degrees of freedom against model size, for 20 orthonormal inputs. With no signal, best "
+        "subset spends more than its size, and the lasso spends its size.",
         {"effect": slider("five effects / se", 0.0, 8.0, 0.0, 0.5)},
     )
     left, right = explorer.axes
@@ -72,7 +72,7 @@ def search_df() -> Explorer:
     estimates = explorer.line("estimates", left, "o", color=GREY, label="estimate")
     truths = explorer.line("truth", left, "_", color=INK, ms=11, mew=2, label="truth")
     left.set(ylim=(-3.5, 11), xticks=[1, 5, 10, 15, 20], xlabel="variable", ylabel="coefficient")
-    left.set(xlim=(0, p + 1), title="One sample: are the winners obvious?")
+    left.set(xlim=(0, p + 1), title="The 20 estimates in one sample")
     left.legend(loc="upper right")
     right.plot(sizes, sizes, color=PALE, lw=6, label="k, as for a fixed subset")
     curves = {
@@ -81,7 +81,7 @@ def search_df() -> Explorer:
     }
     right.set(xlim=(0, p), ylim=(0, p + 1), xticks=sizes[::5], yticks=sizes[::5])
     right.set(xlabel="number of variables k", ylabel="degrees of freedom")
-    right.set_title("A doubtful choice costs extra")
+    right.set_title("What does each size cost?")
     right.legend(loc="lower right")
 
     def update(effect: float) -> str:
@@ -93,6 +93,7 @@ def search_df() -> Explorer:
             curve.set_data(sizes, df)
         subset, lasso = spent[0][real], spent[1][real]
         return (
+            f"Five effects of {effect:g} se. "
             f"With {real} variables, best subset spends {subset:.1f} df and the lasso {lasso:.1f}."
         )
 
@@ -115,7 +116,7 @@ def stability_paths() -> Explorer:
     p, real, largest = 100, 5, 30
     explorer = Explorer(
         "How often the lasso chooses each of 100 variables on halves of the rows, against the "
-        "number that it may choose. The five real ones rise first; the noise rises slowly.",
+        "number that it may choose, uncovered up to 7. The five real ones rise first.",
         {
             "size": slider("size q", 1, largest, 7),
             "threshold": slider("threshold π", 0.55, 0.95, 0.75, 0.05),
@@ -129,7 +130,8 @@ def stability_paths() -> Explorer:
     left.legend([real_lines[0], noise_lines[0]], ["real", "noise"], ncols=2, loc="upper left")
     left.set(xlim=(0.5, largest + 0.5), ylim=(0, 1.16), yticks=np.linspace(0, 1, 5))
     left.set(xlabel="size q", ylabel="share of halves", title="Real variables rise first")
-    corner = explorer.line("corner", left, color=INK, ls="--", lw=1)
+    curtain = Curtain(left, explorer.moving, "right", top=0.88)
+    corner = explorer.line("corner", left, color=INK, ls="--", lw=1, zorder=2.4)
     right.set(xlim=(-2, p + 1), ylim=(0, 1.16), yticks=np.linspace(0, 1, 5), xlabel="variable")
     right.set(ylabel="share of halves, at size q", title="Keep what reaches the threshold")
     cut = explorer.line("threshold", right, color=INK, ls="--", lw=1)
@@ -139,14 +141,17 @@ def stability_paths() -> Explorer:
 
     def update(size: int, threshold: float) -> str:
         share, is_real = shares[size].to_numpy(), np.arange(p) < real
-        kept = share >= round(threshold, 2)
+        kept = share >= threshold
         for line, which in zip(dots, [is_real, ~is_real & ~kept, ~is_real & kept], strict=True):
             line.set_data(np.flatnonzero(which), share[which])
         corner.set_data([0, size, size], [threshold, threshold, 0])
         cut.set_data([-2, p + 1], [threshold, threshold])
+        curtain.open_to(size, last=size == largest)
+        bound = size**2 / ((2 * threshold - 1) * p)
         return (
+            f"q = {size}, π = {threshold:.2f}. "
             f"Kept: {kept[:real].sum()} of {real} real and {kept[real:].sum()} of {p - real} noise "
-            f"variables. The bound on the expected noise is {false_bound(size, threshold, p):.1f}."
+            f"variables. The bound on the expected noise is {bound:.2f}."
         )
 
     return explorer.start(update)

@@ -17,7 +17,7 @@ def two_compromises() -> Explorer:
     """The power q and l2_ratio against the two unit balls, and their rules for one coefficient."""
     explorer = Explorer(
         "The unit balls of the L_q penalty and the elastic net, and their rules for one "
-        "coefficient. The balls can nearly coincide, yet only the elastic net gives exact zeros.",
+        "coefficient. At q = 1.2 and α = 0.2 the balls nearly coincide.",
         {
             "q": slider("power q", 1.0, 2.0, 1.2, 0.05),
             "l2_ratio": slider("l2_ratio α", 0.0, 1.0, 0.2, 0.05),
@@ -48,8 +48,8 @@ def two_compromises() -> Explorer:
         explorer.artists["lq rule"].set_data(a, lq[:-1])
         explorer.artists["net rule"].set_data(a, net[:-1])
         return (
-            f"At a = {small}, the power q = {q:.2f} gives {lq[-1]:.2g} "
-            f"and the elastic net {round(net[-1], 12):.2g}."
+            f"q = {q:.2f}, α = {l2_ratio:.2f}. At a = {small}, the power gives {lq[-1]:z.2g} "
+            f"and the elastic net {round(net[-1], 12):z.2g}."
         )
 
     return explorer.start(update)
@@ -98,7 +98,11 @@ def group_paths() -> Explorer:
             coef = elastic_net_path(X, y, l2_ratio=ratio, lams=lams).coef
             for j in range(10):
                 explorer.artists[f"{name} {j}"].set_data(lams, coef[:, j])
-            groups.append(", ".join(f"{b:z.2f}" for b in coef[marked, :4]))
-        return f"The group at λ = {lams[marked]:.0f}. Lasso: {groups[0]}. Elastic net: {groups[1]}."
+            groups.append(coef[marked, :4])
+        lasso, net = (", ".join(f"{b:z.2f}" for b in group) for group in groups)
+        return (
+            f"α = {l2_ratio:g}, ρ = {rho:g}. At λ = {lams[marked]:.0f} the lasso gives {lasso}, "
+            f"and the elastic net {net}: {np.ptp(groups[1]):.1f} apart."
+        )
 
     return explorer.start(update)

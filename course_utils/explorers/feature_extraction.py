@@ -3,9 +3,10 @@
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..datasets.bundled import load_gasoline
+from ..datasets import load_gasoline
 from ..datasets.feature_extraction import ribbons, rings
 from ..extraction import fourier_features, haar_features, kernel_pca, pca
+from ..plots.curtain import Curtain
 from ..plots.feature_extraction import (
     BASIS_COLOURS,
     CLASS_COLOURS,
@@ -13,6 +14,7 @@ from ..plots.feature_extraction import (
     scatter_classes,
     wavelengths,
 )
+from ..plots.labels import counted
 from ..plots.shapes import ellipse
 from ..plots.style import GREEN, GREY, INDIGO, INK
 from .controls import choice, log_slider, slider, steps
@@ -24,10 +26,10 @@ __all__ = ["kernel_width", "projection_angle", "rebuilt_spectrum"]
 @styled
 def rebuilt_spectrum() -> Explorer:
     """The number of coefficients kept against the reconstruction of a held-out spectrum."""
-    sizes = [1, 2, 3, 4, 6, 10, 16, 25, 40, 64, 100, 160, 250, 401]
+    sizes = [1, 2, 3, 4, 6, 10, 16, 25, 40, 49, 64, 100, 160, 250, 401]
     explorer = Explorer(
         "A held-out spectrum, less the training mean, rebuilt from a few Fourier, Haar or "
-        "principal coefficients. PCA needs the fewest, but only the fixed bases can be exact.",
+        "principal coefficients. Ten Fourier coefficients follow only its broad outline.",
         {"size": steps("coefficients kept", sizes, 10), "basis": choice("basis", [*BASIS_COLOURS])},
         width_ratios=[3, 2],
     )
@@ -49,12 +51,14 @@ def rebuilt_spectrum() -> Explorer:
     left.set_title("One held-out spectrum (grey), and its reconstruction")
     left.margins(y=0.2)
     for name, tint in BASIS_COLOURS.items():
-        right.semilogx(np.arange(1, len(lost[name]) + 1), lost[name], color=tint, label=name)
+        counts = np.arange(1, len(lost[name]) + 1)
+        explorer.moving(name, right.semilogx(counts, lost[name], color=tint, label=name)[0])
     right.set(xlabel="coefficients kept", ylabel="share lost, 10 held-out spectra")
-    right.set(ylim=(-0.03, 1), title="A learnt basis needs the fewest")
+    right.set(ylim=(-0.03, 1.08), title="Which basis loses least?")
     right.set_xticks([1, 4, 10, 40, 100, 401], ["1", "4", "10", "40", "100", "401"])
-    right.legend()
-    marker = explorer.line("lost", right, "o", color=INK, mfc="none", mew=1.5, ms=9)
+    right.legend(ncols=3, loc="upper center", handlelength=1, columnspacing=1, borderaxespad=0)
+    curtain = Curtain(right, explorer.moving, "right", top=0.9)
+    marker = explorer.line("lost", right, "o", color=INK, mfc="none", mew=1.5, ms=9, zorder=3)
 
     def update(size: int, basis: str) -> str:
         V = vectors[basis][:, :size]
@@ -62,8 +66,14 @@ def rebuilt_spectrum() -> Explorer:
         rebuilt.set_data(nm, V @ (new[0] @ V))
         rebuilt.set_color(BASIS_COLOURS[basis])
         marker.set_data([kept], [lost[basis][kept - 1]])
+        for place, name in enumerate(vectors):  # each basis joins those before it in the list
+            explorer.artists[name].set_visible(place <= list(vectors).index(basis))
+        curtain.open_to(size, last=size == sizes[-1])
         limit = f" The training spectra span only {kept} directions." if kept < size else ""
-        return f"{basis}, {kept} kept: {lost[basis][kept - 1]:.1%} of the variation is lost.{limit}"
+        return (
+            f"{counted(size, 'coefficient')}, {basis} basis. "
+            f"{lost[basis][kept - 1]:.1%} of the variation is lost.{limit}"
+        )
 
     return explorer.start(update)
 
@@ -73,7 +83,7 @@ def projection_angle() -> Explorer:
     """The angle of a projection against its variance and the separation of two classes."""
     explorer = Explorer(
         "Two long classes side by side, their projection on a line, and its variance and "
-        "separation at each angle. Where the variance is greatest, the classes overlap.",
+        "separation at each angle. Projected along their length, the classes overlap.",
         {"angle": slider("angle (degrees)", 0, 179, 30)},
         panels=3,
         height=3.4,
@@ -99,10 +109,13 @@ def projection_angle() -> Explorer:
     middle.set_title("Do the classes part?")
     right.plot(angles, variance / variance.max(), color=INDIGO, label="variance")
     right.plot(angles, separation / separation.max(), color=GREEN, label="separation")
-    right.set(xlim=(-2, 181), ylim=(0, 1.2), xticks=range(0, 181, 45), yticks=[0, 0.5, 1])
-    right.set(xlabel="angle (degrees)", ylabel="relative to the peak", title="The aims disagree")
+    right.set(xlim=(-2, 181), ylim=(-0.04, 1.2), xticks=range(0, 181, 45), yticks=[0, 0.5, 1])
+    right.set(
+        xlabel="angle (degrees)", ylabel="relative to the peak", title="Where is each greatest?"
+    )
     right.legend(ncols=2, loc="upper center", handlelength=1, columnspacing=1, borderaxespad=0)
-    cursor = explorer.line("cursor", right, color=INK, lw=1)
+    curtain = Curtain(right, explorer.moving, "right", top=0.865)
+    cursor = explorer.line("cursor", right, color=INK, lw=1, zorder=2.4)
 
     def update(angle: int) -> str:
         axis.set_data(*np.outer(directions[:, angle], [-6, 6]))
@@ -111,8 +124,9 @@ def projection_angle() -> Explorer:
             counts, _ = np.histogram(standardised[y == k], edges)
             outline.set_data((edges[:-1] + edges[1:]) / 2, counts)
         cursor.set_data([angle, angle], [0, 1.03])
+        curtain.open_to(angle, last=angle == angles[-1])
         return (
-            f"At {angle}° the variance is {variance[angle]:.2f} "
+            f"Angle {angle}°. The variance is {variance[angle]:.2f} "
             f"and the separation {separation[angle]:.2f}."
         )
 
@@ -123,9 +137,9 @@ def projection_angle() -> Explorer:
 def kernel_width() -> Explorer:
     """The kernel's width against the first two kernel principal components of two rings."""
     explorer = Explorer(
-        "Two rings, and their first two kernel principal components. The first component parts "
-        "the rings only when the kernel is neither narrow nor wide.",
-        {"width": log_slider("kernel width h", -1, 1, 10.0)},
+        "Two rings, and their first two kernel principal components. With a kernel much wider "
+        "than the data, the components show the same two rings.",
+        {"width": log_slider("kernel width h", -1, 1, 10)},
     )
     left, right = explorer.axes
     table, classes = rings(300)
@@ -152,7 +166,7 @@ def kernel_width() -> Explorer:
             cloud.set_data(*scores[y == k].T)
         first, second = _separation(scores, y)
         return (
-            f"At h = {width:.2f} the separation is {first:.2f} along the first component "
+            f"h = {width:g}. The separation is {first:.2f} along the first component "
             f"and {second:.2f} along the second."
         )
 

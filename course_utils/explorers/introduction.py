@@ -93,6 +93,7 @@ def bias_and_variance() -> Explorer:
         marker.set_marker("^" if is_off_scale else "o")
         least.set_data([best], [error.min()])
         return (
+            f"k = {k}, n = {n}, σ = {sigma:g}. "
             f"Noise {sigma**2:.2f} + bias² {bias2[k - 1]:.2f} + variance {variance[k - 1]:.2f} "
             f"= test error {error[k - 1]:.2f}{', off the scale' if is_off_scale else ''}. "
             f"The best size is k = {best}."
@@ -105,8 +106,8 @@ def bias_and_variance() -> Explorer:
 def correlated_inputs() -> Explorer:
     """The correlation of two inputs against the cloud of their estimated coefficients."""
     explorer = Explorer(
-        "Two correlated inputs, and their least squares coefficients in 300 samples. "
-        "The estimates spread in the direction in which the inputs do not.",
+        "Two inputs, and the cloud of their least squares coefficients in 300 samples. "
+        "While the inputs are uncorrelated, the cloud is small and round.",
         {"rho": slider("correlation ρ", -0.98, 0.98, 0.0, 0.02)},
     )
     left, right = explorer.axes
@@ -115,7 +116,7 @@ def correlated_inputs() -> Explorer:
     inputs = explorer.line("inputs", left, ".", color=GREY, mew=0, alpha=0.6)
     outline = explorer.line("outline", left, color=GREY, lw=0.8)
     left.set(xlim=(-4, 4), ylim=(-3.2, 3.2), aspect="equal", xlabel="$x_1$", ylabel="$x_2$")
-    left.set_title("Where the inputs hardly vary …")
+    left.set_title("The inputs, in ten of the samples")
 
     right.axhline(0, color=PALE, lw=0.8)
     right.axvline(0, color=PALE, lw=0.8)
@@ -123,7 +124,7 @@ def correlated_inputs() -> Explorer:
     star = right.plot(*coef, "*", color=ORANGE, mec=INK, mew=0.6, ms=12, label="truth")[0]
     explorer.moving("truth", star)  # so that it is drawn over the cloud
     right.set(xlim=(-4.5, 6.5), ylim=(-3.4, 5.4), aspect="equal", xlabel="$b_1$", ylabel="$b_2$")
-    right.set_title("… the estimates vary most")
+    right.set_title("The estimates, one from each sample")
     right.legend(loc="center right", frameon=True)
 
     def update(rho: float) -> str:
@@ -134,6 +135,7 @@ def correlated_inputs() -> Explorer:
         cloud.set_data(*estimates.T)
         b1, b2 = estimates.T
         return (
+            f"ρ = {rho:z.2f}. "
             f"Standard deviation of b₁: {b1.std():.2f}; of b₁ + b₂: {(b1 + b2).std():.2f}. "
             f"A sign is wrong in {(estimates < 0).any(axis=1).mean():.0%} of the samples."
         )

@@ -6,8 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Floats
-from ..datasets.bundled import load_prostate
+from ..datasets import load_prostate
 from ..linear import coordinate_descent, lasso_path
+from ..plots.curtain import Curtain
+from ..plots.labels import counted
 from ..plots.style import BLUE, GREY, INK, ORANGE, PALE, RED, colours
 from .controls import slider
 from .engine import Explorer, styled
@@ -22,16 +24,17 @@ _SMALLEST_GAP = 1e-6
 def profiles() -> Explorer:
     """The prostate coefficients along the lasso path, beside those of least squares."""
     explorer = Explorer(
-        "Lasso coefficients of the prostate data against the shrinkage factor s. "
-        "As s falls they reach exactly zero, one after another.",
-        {"s": slider("shrinkage factor s", 0.0, 1.0, 0.5, 0.01)},
+        "Lasso coefficients of the prostate data against the shrinkage factor s, uncovered from "
+        "least squares down, and the coefficients at one value of s as bars.",
+        {"s": slider("shrinkage factor s", 0.0, 1.0, 0.9, 0.01)},
         width_ratios=[3, 2],
     )
     left, right = explorer.axes
     path = lasso_path(*load_prostate())
     tints, rows = colours(path.names), np.arange(len(path.names))
-    path.plot(ax=left, title="Coefficients reach zero one after another")
-    cursor = explorer.moving("cursor", left.axvline(0, color=INK, lw=1))
+    path.plot(ax=left, title="In which order do the coefficients go?")
+    curtain = Curtain(left, explorer.moving, "left")
+    cursor = explorer.moving("cursor", left.axvline(0, color=INK, lw=1, zorder=2.4))
     dots = explorer.moving("coefficients", left.scatter(*np.zeros((2, 8)), c=tints, zorder=3))
     right.barh(path.names, path.coef[-1], color="#E4E4E4")
     right.axvline(0, color=GREY, lw=0.6)
@@ -41,11 +44,12 @@ def profiles() -> Explorer:
 
     def update(s: float) -> str:
         fit = path.at(s=s)
+        curtain.open_to(s, last=s == 0)
         cursor.set_xdata([s, s])
         dots.set_offsets(np.column_stack([np.full(8, s), fit.coef]))
         bars.set_segments([[(0, row), (b, row)] for row, b in enumerate(fit.coef)])
         kept = ", ".join(fit.selected) or "none"
-        return f"s = {s:.2f} at λ = {fit.lam:.1f}. Training RSS {fit.rss:.1f}. Variables: {kept}."
+        return f"s = {s:.2f}. So λ = {fit.lam:z.1f}. Training RSS {fit.rss:.1f}. Variables: {kept}."
 
     return explorer.start(update)
 
@@ -55,7 +59,7 @@ def descent() -> Explorer:
     """Coordinate descent, one update at a time, on the contours of the lasso's criterion."""
     explorer = Explorer(
         "Coordinate descent zigzags down the contours of the lasso criterion for two inputs. "
-        "The more they are correlated, the more updates it needs.",
+        "Beside it, the criterion's distance from its minimum after each update.",
         {
             "updates": slider("updates", 0, _UPDATES, 5),
             "rho": slider("correlation ρ", -0.95, 0.95, 0.7, 0.05),
@@ -80,7 +84,7 @@ def descent() -> Explorer:
     right.minorticks_off()
     right.set(xlabel="updates", ylabel="criterion above its minimum")
     right.set_title("The criterion never rises")
-    left.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
+    explorer.figure.legend(loc="outside lower left", ncols=2)
     run = lru_cache(1)(_descend)
 
     def update(updates: int, rho: float, lam: float) -> str:
@@ -91,8 +95,9 @@ def descent() -> Explorer:
         curve.set_data(np.arange(len(gaps)), gaps)
         marker.set_data([updates], [gaps[updates]])
         return (
-            f"After {updates} updates b = ({steps[updates, 0]:.3f}, {steps[updates, 1]:.3f}). "
-            f"The solution is ({solution[0]:.3f}, {solution[1]:.3f})."
+            f"{counted(updates, 'update')}, ρ = {rho:z.2f}, λ = {lam}. "
+            f"Now b = ({steps[updates, 0]:z.3f}, {steps[updates, 1]:z.3f}). "
+            f"The solution is ({solution[0]:z.3f}, {solution[1]:z.3f})."
         )
 
     return explorer.start(update)

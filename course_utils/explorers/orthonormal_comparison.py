@@ -54,9 +54,10 @@ def rules() -> Explorer:
         for name, b in at_a.items():
             explorer.artists[f"{name} rule"].set_data(grid, _broken_at_jumps(curves[name]))
             explorer.artists[f"{name} estimate"].set_data([a], [b])
-        values = ", ".join(f"{name} {b:.2f}" for name, b in at_a.items())
+        values = ", ".join(f"{name} {b:z.2f}" for name, b in at_a.items())
         return (
-            f"Thresholds: λ/2 = {lam / 2:.2f}, √λ = {np.sqrt(lam):.2f}. At a = {a:.1f}: {values}."
+            f"λ = {lam:g}, a = {a:z.1f}. Estimates: {values}. "
+            f"Thresholds: λ/2 = {lam / 2:g}, √λ = {np.sqrt(lam):.3g}."
         )
 
     return explorer.start(update)
@@ -66,10 +67,10 @@ def rules() -> Explorer:
 def point_of_contact() -> Explorer:
     """Budget, correlation and the least squares point against where the RSS contour touches."""
     explorer = Explorer(
-        "An RSS contour touching the lasso's diamond and the ridge disc. Small budgets put the "
-        "lasso on a corner, where one coefficient is zero.",
+        "An RSS contour touching the lasso's diamond and the ridge disc. At this budget the "
+        "lasso is on an edge of the diamond, and keeps both coefficients.",
         {
-            "budget": slider("budget t", 0.1, 3.0, 2.0, 0.1),
+            "budget": slider("budget t", 0.1, 3.0, 2.8, 0.1),
             "rho": slider("correlation ρ", -0.9, 0.9, 0.5, 0.1),
             "a1": slider("least squares a₁", -3.0, 3.0, 1.0, 0.1),
             "a2": slider("least squares a₂", -3.0, 3.0, 2.5, 0.1),
@@ -99,7 +100,8 @@ def point_of_contact() -> Explorer:
             explorer.artists[f"{name} fit"].set_data(*point[:, None])
             note = ", as least squares is in budget" if np.allclose(point, centre) else ""
             reports.append(f"{name.capitalize()}: b = ({point[0]:z.2f}, {point[1]:z.2f}){note}.")
-        return " ".join(reports)
+        settings = f"t = {budget:.1f}, ρ = {rho:z.1f}, a₁ = {a1:z.1f}, a₂ = {a2:z.1f}."
+        return " ".join([settings, *reports])
 
     return explorer.start(update)
 
@@ -108,10 +110,10 @@ def point_of_contact() -> Explorer:
 def lq_penalty() -> Explorer:
     """The power q against the unit ball of the L_q penalty and its rule for one coefficient."""
     explorer = Explorer(
-        "The unit ball of the L_q penalty and its thresholding rule. The rule gives zeros up to "
-        "q = 1, and is free of jumps from q = 1 on.",
+        "The unit ball of the L_q penalty and its rule for one coefficient. At q = 2, which is "
+        "ridge, the ball is a disc and the rule a straight line.",
         {
-            "q": slider("power q", 0.0, 4.0, 0.5, 0.1),
+            "q": slider("power q", 0.0, 4.0, 2.0, 0.1),
             "lam": slider("penalty λ", 0.5, 4.0, 2.0, 0.25),
         },
     )
@@ -125,13 +127,11 @@ def lq_penalty() -> Explorer:
     rule = explorer.line("rule", right, color=INDIGO, lw=2.2)
 
     def update(q: float, lam: float) -> str:
-        q = round(q, 6)  # the slider's steps can miss 1 by a rounding error
         b = lq_threshold(a, lam, q)
         ball.set_data(*lq_ball(q))
         rule.set_data(a, _broken_at_jumps(b))
-        if q > 1:
-            return f"q = {q:.1f}: convex, with no jump. Only a = 0 gives zero."
-        shape = "convex, with no jump" if q == 1 else "not convex, with a jump"
-        return f"q = {q:.1f}: {shape}. Zero for |a| up to {a[b == 0].max():.2f}."
+        shape = "Convex, with no jump" if q >= 1 else "Not convex, with a jump"
+        zeros = "Only a = 0 gives zero" if q > 1 else f"Zero for |a| up to {a[b == 0].max():.2f}"
+        return f"q = {q:.1f}, λ = {lam:g}. {shape}. {zeros}."
 
     return explorer.start(update)

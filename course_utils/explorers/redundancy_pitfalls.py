@@ -7,6 +7,8 @@ from scipy.special import ndtr
 
 from ..arrays import Data, Floats
 from ..datasets.redundancy_pitfalls import two_gaussians, xor
+from ..plots.curtain import Curtain
+from ..plots.labels import counted
 from ..plots.redundancy_pitfalls import Marginals
 from ..plots.style import GREEN, GREY, INDIGO, INK, PALE, PINK
 from ..ranking import rank_features, relieff
@@ -36,7 +38,7 @@ def rotation() -> Explorer:
     """The angle of the axes against the error of each new input alone."""
     explorer = Explorer(
         "Two look-alike inputs as they are rotated, and the least error of each new input alone. "
-        "At 45 degrees one is as good as the pair, and the other is useless.",
+        "Before any turn the two are equally good, and the pair is better.",
         {"angle": slider("angle in degrees", 0, 90, 0, 3)},
         height=_HEIGHT,
     )
@@ -52,8 +54,10 @@ def rotation() -> Explorer:
     alone = _percent_wrong([turned(shift, angle) for angle in angles])
     right.plot(angles, alone[:, 0], color=GREEN, label="$u$ alone")
     right.plot(angles, alone[:, 1], color=PINK, label="$v$ alone")
-    right.plot([0, 90], [both, both], "--", color=INK, lw=1, label="both")
-    marker = explorer.line("errors", right, "o", color=INK, ms=6)
+    pair = explorer.line("both", right, "--", color=INK, lw=1, label="both", zorder=2.4)
+    pair.set_data([0, 90], [both, both])
+    curtain = Curtain(right, explorer.moving, "right", bottom=0.14)
+    marker = explorer.line("errors", right, "o", color=INK, ms=6, zorder=3)
     right.set(ylim=(0, 52), xticks=range(0, 91, 15), xlabel="angle in degrees")
     right.set(ylabel="least error (%)", title="The pair's error stays the same")
     right.legend(loc="lower center", ncols=3)
@@ -62,7 +66,11 @@ def rotation() -> Explorer:
         marginals.show(turned(X, angle), y)
         marker.set_data([angle, angle], alone[angle])
         u, v = alone[angle]
-        return f"Least error with u alone: {u:.1f} %; with v alone: {v:.1f} %; both: {both:.1f} %."
+        curtain.open_to(angle, last=angle == angles[-1])
+        return (
+            f"Angle {angle}°. "
+            f"Least error with u alone: {u:.1f} %; with v alone: {v:.1f} %; both: {both:.1f} %."
+        )
 
     return explorer.start(update)
 
@@ -72,7 +80,7 @@ def correlation() -> Explorer:
     """The correlation within the classes, and the second input's own signal, against the error."""
     explorer = Explorer(
         "Two normal classes with their best boundary, and the least error against the correlation "
-        "within a class. At one correlation the second input adds nothing; at all others it helps.",
+        "within a class. Here the two inputs have the same shift, and the pair beats either alone.",
         {
             "rho": slider("correlation ρ", -0.95, 0.95, 0.0, 0.05),
             "second": slider("shift δ₂", 0.0, _SHIFT, _SHIFT, 0.15),
@@ -89,7 +97,7 @@ def correlation() -> Explorer:
     curve = explorer.line("both", right, color=INK, label="both")
     marker = explorer.line("chosen", right, "o", color=INK, ms=7)
     right.set(xlim=(-1, 1), ylim=(-1, 58), xlabel="correlation within a class, $\\rho$")
-    right.set(ylabel="least error (%)", title="$x_2$ adds nothing at one value of $\\rho$ only")
+    right.set(ylabel="least error (%)", title="Where does $x_2$ help?")
     right.set_xticks([-1, -0.5, 0, 0.5, 1])
     right.legend(loc="upper center", ncols=3)
 
@@ -104,6 +112,7 @@ def correlation() -> Explorer:
         curve.set_data(rhos, both(rhos, second))
         marker.set_data([rho], [both(rho, second)])
         return (
+            f"ρ = {rho:z.2f}, δ₂ = {second:.2f}. "
             f"Least error with x₁ alone: {first:.1f} %; with x₂ alone: "
             f"{_percent_wrong(second):.1f} %; both: {both(rho, second):.1f} %."
         )
@@ -115,11 +124,11 @@ def correlation() -> Explorer:
 def xor_in_noise() -> Explorer:
     """The separation of an XOR and the number of noise inputs, against AUC and ReliefF."""
     explorer = Explorer(
-        "An XOR among noise inputs. AUC never tells its two inputs from the noise. ReliefF does, "
-        "unless the clusters are close or the noise inputs are many.",
+        "The two inputs of an XOR, and their scores by AUC and by ReliefF, beside those of some "
+        "noise inputs.",
         {
-            "separation": slider("separation", 0.0, 5.0, 3.0, 0.5),
-            "noise": steps("noise inputs", [0, 2, 5, 10, 20, 50, 100, 200], 10),
+            "separation": slider("separation", 0.0, 5.0, 2.0, 0.5),
+            "noise": steps("noise inputs", [0, 2, 5, 10, 20, 50, 100, 200], 5),
         },
         panels=3,
         height=_HEIGHT,
@@ -153,6 +162,9 @@ def xor_in_noise() -> Explorer:
             dots[name][0].set_data([0, 1], score[pair])
             dots[name][1].set_data(across[:noise], score[[f"x{j + 2}" for j in range(noise)]])
             places.append(" and ".join(map(str, sorted(table.index.get_indexer(pair) + 1))))
-        return f"Places of the pair among {noise + 2}: by AUC {places[0]}; by ReliefF {places[1]}."
+        return (
+            f"Separation {separation:g}, {counted(noise, 'noise input')}. "
+            f"Places of the pair among {noise + 2}: by AUC {places[0]}; by ReliefF {places[1]}."
+        )
 
     return explorer.start(update)

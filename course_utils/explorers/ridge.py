@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..datasets.bundled import load_prostate
+from ..datasets import load_prostate
 from ..linear import ridge_path
+from ..plots.curtain import Curtain
 from ..plots.shapes import ellipse
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, RED, colours
 from .controls import log_slider, slider
@@ -18,7 +19,7 @@ def prior() -> Explorer:
     explorer = Explorer(
         "Prior, likelihood and posterior of one coefficient. "
         "A narrower prior pulls the posterior from the least squares estimate toward zero.",
-        {"tau": log_slider("prior width τ", -1, 1, 1.0)},
+        {"tau": log_slider("prior width τ", -1, 1, 2)},
         width_ratios=[3, 2],
     )
     left, right = explorer.axes
@@ -41,11 +42,12 @@ def prior() -> Explorer:
     taus = np.logspace(-1, 1, 100)
     right.semilogx(taus, posterior_mean(taus), color=BLUE)
     right.axhline(estimate, color=INK, lw=1, ls="--")
-    right.text(0.1, estimate + 0.05, "least squares", fontsize=9)
+    right.text(0.1, estimate + 0.07, "least squares", fontsize=9)
     right.set(ylim=(0, 2.3), xlabel="prior width τ", ylabel="posterior mean = ridge estimate")
-    right.set_xticks([0.1, 0.5, 1, 10], ["0.1", "0.5", "1", "10"])
+    right.set_xticks([0.1, 0.2, 0.5, 1, 2, 5, 10], ["0.1", "0.2", "0.5", "1", "2", "5", "10"])
     right.set_title("A wide prior leaves the data alone")
-    marker = explorer.line("mean", right, "o", color=BLUE, ms=9)
+    curtain = Curtain(right, explorer.moving, "left", top=0.86)
+    marker = explorer.line("mean", right, "o", color=BLUE, ms=9, zorder=3)
 
     def update(tau: float) -> str:
         lam, mean = sigma**2 / tau**2, float(posterior_mean(tau))
@@ -53,7 +55,8 @@ def prior() -> Explorer:
         prior_curve.set_data(b, bell(0, tau))
         posterior_curve.set_data(b, bell(mean, sd))
         marker.set_data([tau], [mean])
-        return f"τ = {tau:.2f}, so λ = σ²/τ² = {lam:.2f}. Posterior mean {mean:.2f}, sd {sd:.2f}."
+        curtain.open_to(tau, last=tau == 0.1)
+        return f"τ = {tau:g}. So λ = σ²/τ² = {lam:.3g}. Posterior mean {mean:.2f}, sd {sd:.2f}."
 
     return explorer.start(update)
 
@@ -63,7 +66,7 @@ def principal_axes() -> Explorer:
     """Correlation and penalty against the principal axes, and how much of each is kept."""
     explorer = Explorer(
         "Two inputs with their principal axes, and the share of least squares that ridge keeps "
-        "along each. The axis with less variance is shrunk more.",
+        "along each. At a correlation of 0.8 it keeps more of the sum than of the difference.",
         {
             "rho": slider("correlation ρ", -0.95, 0.95, 0.8, 0.05),
             "lam": log_slider("penalty λ", -1, 4, 30),
@@ -92,7 +95,7 @@ def principal_axes() -> Explorer:
     left.set(xlim=(-4, 4), ylim=(-3.2, 3.2), aspect="equal", xlabel="$z_1$", ylabel="$z_2$")
     left.set_title("The thick part of each axis is the share kept")
     right.set(xscale="log", xlim=(0.08, 1.2e4), ylim=(-0.03, 1.2), xlabel="penalty λ")
-    right.set(ylabel="$d_j^2\\,/\\,(d_j^2 + λ)$", title="The short axis gives way first")
+    right.set(ylabel="$d_j^2\\,/\\,(d_j^2 + λ)$", title="Both shares fall as the penalty grows")
     right.set_yticks([0, 0.25, 0.5, 0.75, 1])
     right.legend(ncols=2, loc="upper center")
 
@@ -108,6 +111,7 @@ def principal_axes() -> Explorer:
             curve.set_data(lams, squares[j] / (squares[j] + lams))
             marker.set_data([lam], [kept[j]])
         return (
+            f"ρ = {rho:z.2f}, λ = {lam:g}. "
             f"Along the sum, d² = {squares[0]:.0f} and {kept[0]:.0%} is kept. Along the "
             f"difference, d² = {squares[1]:.0f} and {kept[1]:.0%} is kept. df = {kept.sum():.2f}."
         )
@@ -119,15 +123,16 @@ def principal_axes() -> Explorer:
 def profiles() -> Explorer:
     """The prostate coefficients along the ridge path, and the shrinkage of each direction."""
     explorer = Explorer(
-        "Ridge coefficients of the prostate data against the degrees of freedom, and the share "
-        "kept of each principal direction. No coefficient stays at zero.",
-        {"df": slider("df", 0.1, 8.0, 5.0, 0.1)},
+        "Ridge coefficients of the prostate data against the degrees of freedom, uncovered from "
+        "least squares down, and the share kept of each principal direction.",
+        {"df": slider("df", 0.1, 8.0, 7.0, 0.1)},
         width_ratios=[3, 2],
     )
     left, right = explorer.axes
     path = ridge_path(*load_prostate())
-    path.plot(ax=left, title="Coefficients shrink, but none is switched off")
-    cursor = explorer.moving("cursor", left.axvline(0, color=INK, lw=1))
+    path.plot(ax=left, title="Where do the coefficients go as df falls?")
+    curtain = Curtain(left, explorer.moving, "left")
+    cursor = explorer.moving("cursor", left.axvline(0, color=INK, lw=1, zorder=2.4))
     dots = explorer.moving(
         "coefficients", left.scatter(*np.zeros((2, 8)), c=colours(path.names), zorder=3)
     )
@@ -141,9 +146,13 @@ def profiles() -> Explorer:
         lam = path.lam_for_df(df)
         step = path.with_lams(lam)
         kept = path.d**2 / (path.d**2 + lam)
+        curtain.open_to(df, last=df < 0.15)
         cursor.set_xdata([df, df])
         dots.set_offsets(np.column_stack([np.full(8, df), step.coef[0]]))
         bars.set_segments([[(j, 0), (j, share)] for j, share in zip(directions, kept, strict=True)])
-        return f"df = {df:.1f} at λ = {lam:.1f}. Training RSS {step.rss[0]:.1f}."
+        return (
+            f"df = {df:.1f}. So λ = {lam:z.1f}. Training RSS {step.rss[0]:.1f}. "
+            f"The coefficient of lcp is {step[0].coef['lcp']:z.3f}."
+        )
 
     return explorer.start(update)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..datasets.bundled import load_diabetes, load_prostate
+from ..datasets import load_diabetes, load_prostate
 from ..linear import Path, all_subsets, forward_stagewise, forward_stepwise
+from ..plots.curtain import Curtain
 from ..plots.style import GREY, INK, PALE, colour, colours
 from .controls import slider
 from .engine import Explorer, styled
@@ -19,9 +20,9 @@ _STEPS = 16
 def cloud() -> Explorer:
     """The RSS of all 256 prostate subsets, and the members of the leading ones of one size."""
     explorer = Explorer(
-        "The RSS of all 256 subsets of the prostate inputs against their size, and the variables "
-        "in the five best subsets of one size. The least RSS falls with every variable added.",
-        {"k": slider("size k", 0, 8, 2)},
+        "The RSS of the subsets of the prostate inputs against their size, uncovered from the "
+        "largest down, and the variables in the five best subsets of one size.",
+        {"k": slider("size k", 0, 8, 7)},
     )
     left, right = explorer.axes
     X, y = load_prostate()
@@ -32,6 +33,7 @@ def cloud() -> Explorer:
     left.plot(table.groupby("size")["rss"].min(), color=green)
     left.set(ylim=(0, 102), xlabel="number of variables k", ylabel="RSS")
     left.set_title("The best of each size forms the lower edge")
+    curtain = Curtain(left, explorer.moving, "left")
     same_size = explorer.line("same size", left, ".", color=INK)
     winner = explorer.line("best", left, "o", color=green, mec=INK, ms=9)
 
@@ -48,13 +50,14 @@ def cloud() -> Explorer:
         rivals = table[table["size"] == k]
         rss, leaders = rivals["rss"].to_numpy(), rivals["variables"].tolist()[:_LEADERS]
         row, column = np.nonzero([[name in subset for name in names] for subset in leaders])
+        curtain.open_to(k - 0.3, last=k == 0)
         same_size.set_data(rivals["size"], rss)
         winner.set_data([k], rss[:1])
         squares.set(offsets=np.column_stack([column, row + 1]), facecolor=tints[column])
         for i, score in enumerate(scores):
             score.set_text(f"{rss[i]:.1f}" if i < len(rss) else "")
         return (
-            f"Subsets of size {k}: {len(rss)}. The best has RSS {rss[0]:.1f}, with "
+            f"k = {k}. Subsets of this size: {len(rss)}. The best has RSS {rss[0]:.1f}, with "
             f"{', '.join(leaders[0]) or 'the intercept alone'}."
         )
 
@@ -65,14 +68,14 @@ def cloud() -> Explorer:
 def steps() -> Explorer:
     """Forward stepwise and stagewise on the diabetes data, with the residual correlations."""
     explorer = Explorer(
-        "The correlation of each diabetes input with the residual, step by step. Forward stepwise "
-        "holds it at zero for every input in the model, and stagewise only for the last one moved.",
+        "The correlation of each diabetes input with the residual under forward stepwise and "
+        "forward stagewise, and their R², step by step. After the first step the two agree.",
         {"step": slider("step", 0, _STEPS, 1)},
         panels=3,
     )
     X, y = load_diabetes()
     paths = [forward_stepwise(X, y), forward_stagewise(X, y, max_steps=_STEPS + 1)]
-    correlations = [_residual_correlations(path) for path in paths]
+    correlations = [_residual_correlations(path, X.to_numpy(), y.to_numpy()) for path in paths]
     rows, right = np.arange(X.shape[1]), explorer.axes[2]
 
     parts = []
@@ -96,26 +99,26 @@ def steps() -> Explorer:
     right.legend(loc="lower right")
 
     def update(step: int) -> str:
-        report = []
+        report = [f"Step {step}."]
         for path, table, (bars, inside, arrow, fit) in zip(paths, correlations, parts, strict=True):
             now = min(step, len(path) - 1)
-            used, following = path.beta[now] != 0, _next_variable(path, now)
+            used, following = path.coef[now] != 0, _next_variable(path, now)
             bars.set_segments([[(0, j), (table[now, j], j)] for j in rows])
             bars.set_color(np.where(used, colour(path.method), PALE))
             inside.set_data(np.zeros(used.sum()), rows[used])
             arrow.set_data(np.maximum(table[now, following], 0) + 0.06, following)
             fit.set_data([now], [1 - path.rss[now] / path.rss[0]])
-            plan = [f"next {path.names[j]} (correlation {table[now, j]:.2f})" for j in following]
+            plan = [f"next {path.names[j]} (correlation {table[now, j]:z.2f})" for j in following]
             report.append(f"{path.method.capitalize()}: {''.join(plan) or 'finished'}.")
         return " ".join(report)
 
     return explorer.start(update)
 
 
-def _residual_correlations(path: Path) -> Floats:
+def _residual_correlations(path: Path, X: Floats, y: Floats) -> Floats:
     """Steps x variables."""
-    Z, y = path.problem.Z, path.problem.y
-    residuals = y - path.beta @ Z.T
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    residuals = y - path.intercept[:, None] - path.coef @ X.T
     return residuals @ Z / len(y) / residuals.std(axis=1, keepdims=True)
 
 
@@ -123,6 +126,6 @@ def _next_variable(path: Path, step: int) -> list[int]:
     """The one that enters after this step or, if none does, that moves. Empty at the end."""
     if step + 1 == len(path):
         return []
-    before, after = path.beta[step], path.beta[step + 1]
+    before, after = path.coef[step], path.coef[step + 1]
     entering = (before == 0) & (after != 0)
     return np.flatnonzero(entering if entering.any() else before != after).tolist()

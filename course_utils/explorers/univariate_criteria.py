@@ -5,12 +5,11 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 
 from ..arrays import Data, Floats
-from ..datasets.bundled import load_iris
+from ..datasets import load_iris
 from ..datasets.univariate_criteria import SHAPES, shape
+from ..plots.curtain import Curtain
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, colour
 from ..ranking import anova_table, rank_features
-from ..ranking.groups import explained_share
-from ..ranking.information import discretise, mutual_info
 from .controls import choice, slider, steps
 from .engine import Explorer, styled
 
@@ -23,8 +22,8 @@ def binning() -> Explorer:
     sizes, all_bins = [100, 300, 1000, 3000], range(2, 26)
     explorer = Explorer(
         "A real and a useless input cut into bins, and their mutual information with y against the "
-        "number of bins. With many bins and few rows the useless input scores almost as high.",
-        {"bins": slider("bins", 2, 25, 5), "n": steps("rows n", sizes, 100)},
+        "number of bins. With four bins the real input is far ahead.",
+        {"bins": slider("bins", 2, 25, 4), "n": steps("rows n", sizes, 100)},
         panels=3,
         height=3.4,
         width_ratios=[2, 2, 3],
@@ -41,19 +40,20 @@ def binning() -> Explorer:
                 explorer.moving(f"{name} grid", ax.add_collection(grid)),
                 explorer.line(f"{name} curve", right, color=tint),
                 explorer.line(f"{name} corrected", right, color=tint, ls="--", lw=1.2),
-                explorer.line(f"{name} estimate", right, "o", color=tint, ms=8),
+                explorer.line(f"{name} estimate", right, "o", color=tint, ms=8, zorder=3),
             )
         )
     right.plot([], [], color=INK, label="from the counts")
     right.plot([], [], color=INK, ls="--", lw=1.2, label="less its chance level")
-    right.set(xlim=(1, 26), ylim=(-0.15, 2.5), xlabel="bins", ylabel="mutual information, nats")
-    right.set_title("Fine bins invent information")
-    right.legend(loc="upper left")
+    right.set(xlim=(1, 26), ylim=(-0.15, 2.7), xlabel="bins", ylabel="mutual information, nats")
+    right.set_title("What does each of them score?")
+    right.legend(loc="upper left", borderaxespad=0)
+    curtain = Curtain(right, explorer.moving, "right", top=0.8)
 
     def measure(n: int) -> tuple[Floats, Floats, Floats, Floats]:
         x, y = shape("parabola", 0.5, n)
         X = np.column_stack([x, np.random.default_rng(1).permutation(x)])
-        found = [mutual_info(discretise(X, bins), discretise(y, bins)) for bins in all_bins]
+        found = [rank_features(X, y, "mutual_info", bins=bins).sort_index() for bins in all_bins]
         return X, y, np.array([f["score"] for f in found]), np.array([f["chance"] for f in found])
 
     samples = {n: measure(n) for n in sizes}
@@ -68,8 +68,10 @@ def binning() -> Explorer:
             curve.set_data(all_bins, information[:, j])
             corrected.set_data(all_bins, information[:, j] - chance[:, j])
             marker.set_data([bins], [information[at, j]])
+        curtain.open_to(bins, last=bins == all_bins[-1])
         return (
-            f"{n / bins**2:.1f} rows for each cell. The real input scores {information[at, 0]:.2f} "
+            f"{bins} bins, n = {n}. Rows for each cell: {n / bins**2:.1f}. "
+            f"The real input scores {information[at, 0]:.2f} "
             f"and the useless one {information[at, 1]:.2f}. Chance level {chance[at, 1]:.2f}."
         )
 
@@ -81,7 +83,7 @@ def sums_of_squares() -> Explorer:
     """The means and the spread of three groups against SS_A, SS_E and F."""
     explorer = Explorer(
         "Three groups of points with their means, and the sums of squares between the groups, "
-        "within them and in total. Moving a group leaves the sum within unchanged.",
+        "within them and in total. The first two add up to the third.",
         {
             "second": slider("mean of group 2", -2.0, 2.0, 1.0, 0.1),
             "third": slider("mean of group 3", -2.0, 2.0, -0.5, 0.1),
@@ -119,6 +121,7 @@ def sums_of_squares() -> Explorer:
         levels.set_segments([[(g + 0.6, mean), (g + 1.34, mean)] for g, mean in enumerate(means)])
         bars.set_segments(_upright([0, 1, 2, 2], [0, 0, 0, ss_a], [ss_a, ss_e, ss_a, ss_t]))
         return (
+            f"Group 2 at {second:z.1f}, group 3 at {third:z.1f}, sd {sd:.1f}. "
             f"Between {ss_a:.1f} + within {ss_e:.1f} = total {ss_t:.1f}. "
             f"F = {test['F']:.1f}, p = {test['p_value']:.2g}."
         )
@@ -167,8 +170,9 @@ def roc() -> Explorer:
         marker.set_data(*here)
         shade.set_bounds(threshold, 0, 9 - threshold, 1)
         return (
-            f"Above {threshold:.2f} cm: {here[1][0]:.0%} of the positives and {here[0][0]:.0%} of "
-            f"the negatives. AUC = {np.trapezoid(true, false):.2f}."
+            f"Threshold {threshold:.2f} cm, {positive} positive. Above it are {here[1][0]:.0%} of "
+            f"the positives and {here[0][0]:.0%} of the negatives. "
+            f"AUC = {np.trapezoid(true, false):.2f}."
         )
 
     return explorer.start(update)
@@ -178,8 +182,7 @@ def roc() -> Explorer:
 def all_criteria() -> Explorer:
     """The shape of a relation and its noise against every criterion."""
     explorer = Explorer(
-        "A cloud of points, and its score by nine criteria. Correlations and the AUC see only "
-        "a rise or a fall, models see curves, and tables of counts see any dependence.",
+        "A cloud of points, and its score by nine criteria. All nine notice a straight line.",
         {"name": choice("shape", SHAPES), "noise_sd": slider("noise sd", 0.0, 2.0, 0.2, 0.1)},
     )
     left, right = explorer.axes
@@ -192,14 +195,15 @@ def all_criteria() -> Explorer:
     bars = explorer.moving("bars", right.hlines([], [], [], colors=tints, lw=13))
     right.set_yticks(rows, labels)
     right.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5), xlabel="score, as a share of its maximum")
-    right.set_title("Each family has its blind spots")
+    right.set_title("Which criteria notice the relation?")
 
     def update(name: str, noise_sd: float) -> str:
         x, y = shape(name, noise_sd)
         found = _strengths(x, y)
         cloud.set_data((x - x.min()) / np.ptp(x), (y - y.min()) / np.ptp(y))
         bars.set_segments([[(0, row), (value, row)] for row, value in enumerate(found)])
-        return ", ".join(f"{label.split(',')[0]} {value:.2f}" for label, value in found.items())
+        scores = (f"{label.split(',')[0]} {value:z.2f}" for label, value in found.items())
+        return f"{name.capitalize()}, noise sd {noise_sd:.1f}. {', '.join(scores)}."
 
     return explorer.start(update)
 
@@ -212,12 +216,14 @@ def _strengths(x: Floats, y: Floats, bins: int = 6) -> pd.Series:
 
     cubic, tree = result("polynomial"), result("tree")
     information = result("mutual_info", bins=bins)
+    groups = (pd.Series(x).rank() - 0.5) * bins // len(x)  # the bins of the last two criteria
+    sums = anova_table(y, groups.to_numpy(int))["SS"]
     found = {
         "Pearson": abs(result("pearson")["score"]),
         "Spearman": abs(result("spearman")["score"]),
         "Kendall": abs(result("kendall")["score"]),
         "AUC, $y$ in two bins": 2 * result("auc", y > np.median(y))["score"] - 1,
-        "ANOVA, $x$ binned": explained_share(y[:, None], discretise(x[:, None], bins))[0][0],
+        "ANOVA, $x$ binned": sums["between"] / sums["total"],
         "cubic, held out": 1 - cubic["score"] / cubic["baseline"],
         "tree, held out": 1 - tree["score"] / tree["baseline"],
         "χ², both binned": result("chi2", bins=bins)["score"] / (len(x) * (bins - 1)),

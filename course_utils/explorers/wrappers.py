@@ -7,6 +7,8 @@ from sklearn.linear_model import LinearRegression
 from ..arrays import Floats
 from ..datasets.regression import Simulation, simulate_linear
 from ..datasets.wrappers import decoy_and_pair
+from ..plots.curtain import Curtain
+from ..plots.labels import counted
 from ..plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE
 from ..plots.wrappers import role_colour
 from ..wrappers import search_subsets
@@ -72,10 +74,12 @@ def replay() -> Explorer:
         held_marks.set_data(*_marks(standing.index, standing["subset"], X.columns))
         cursor.set_xdata([done, done])
         if done == len(found.history):
-            return f"Ended after {done}, and returns {_describe(found.selected, found.error)}."
-        if standing.empty:
-            return f"After {done}: still scoring its first population."
-        return f"After {done}: stands at {_describe(*standing.loc[done, ['subset', 'error']])}."
+            state = f"ended after {done}, and returns {_describe(found.selected, found.error)}"
+        elif standing.empty:
+            state = "is still scoring its first population"
+        else:
+            state = f"stands at {_describe(*standing.loc[done, ['subset', 'error']])}"
+        return f"{strategy.capitalize()} search, up to {counted(tried, 'subset')}. It {state}."
 
     return explorer.start(update)
 
@@ -101,9 +105,9 @@ def optimism() -> Explorer:
     """The number of noise variables against the apparent and the true error of forward search."""
     explorer = Explorer(
         "The CV error that a forward search reports, and the true error of its choice. "
-        "With more noise variables to choose from, the first falls and the second rises.",
+        "With three noise variables to choose from, the two are close.",
         {
-            "noise": steps("noise variables", NOISE_COUNTS, 50),
+            "noise": steps("noise variables", NOISE_COUNTS, 3),
             "size": slider("variables chosen k", 1, LARGEST, LARGEST),
         },
         sharey=True,
@@ -121,18 +125,19 @@ def optimism() -> Explorer:
                 explorer.line(f"{name} by size", left, color=tint, label=f"{name} error"),
                 explorer.line(f"{name} by noise", right, color=tint),
                 explorer.line(f"{name} left", left, "o", color=tint, ms=8),
-                explorer.line(f"{name} right", right, "o", color=tint, ms=8),
+                explorer.line(f"{name} right", right, "o", color=tint, ms=8, zorder=3),
             )
         )
     left.axhline(1, color=GREY, ls="--", lw=1, label="least possible")
-    right.axhline(1, color=GREY, ls="--", lw=1)
+    explorer.moving("least possible", right.axhline(1, color=GREY, ls="--", lw=1, zorder=2.4))
+    curtain = Curtain(right, explorer.moving, "right")
     left.set(xlim=(0.8, LARGEST + 0.2), ylim=(0, 4), xlabel="variables chosen k")
-    left.set(ylabel="mean squared error", title="Past three variables, the gain is an illusion")
+    left.set(ylabel="mean squared error", title="The two errors as the search goes on")
     left.legend(loc="upper right")
     right.set(xscale="log", xlim=(2.6, 230), xlabel="noise variables on offer")
     right.set_xticks(NOISE_COUNTS, map(str, NOISE_COUNTS))
     right.minorticks_off()
-    right.set_title("More candidates, more luck to find")
+    right.set_title("What if there is more noise to choose from?")
 
     def update(noise: int, size: int) -> str:
         by_size, by_noise = errors[NOISE_COUNTS.index(noise)], errors[:, :, size - 1].T
@@ -142,8 +147,9 @@ def optimism() -> Explorer:
             noise_curve.set_data(NOISE_COUNTS, by_noise[j])
             left_dot.set_data([size], [here[j]])
             right_dot.set_data([noise], [here[j]])
+        curtain.open_to(noise, last=noise == NOISE_COUNTS[-1])
         return (
-            f"Choosing {size} from 3 real and {noise} noise variables: apparent error "
+            f"{noise} noise variables, k = {size}. Apparent error "
             f"{apparent:.2f}, true error {true:.2f} (means of {SAMPLES} samples)."
         )
 
@@ -154,10 +160,11 @@ def _errors(sample: Simulation, p: int) -> Floats:
     """The CV error and the exact test error at each size of a search of the first p columns."""
     found = search_subsets(LinearRegression(), sample.X[:, :p], sample.y, "forward", LARGEST)
     errors = []
-    for _, subset in found.judge.route[1:]:
+    for names, apparent in found.route[["subset", "error"]].to_numpy()[1:]:
+        subset = [int(name.removeprefix("x")) for name in names]
         design = np.c_[np.ones(len(sample.y)), sample.X[:, subset]]
         intercept, *slopes = np.linalg.lstsq(design, sample.y)[0]
         coef = np.zeros_like(sample.coef)
-        coef[list(subset)] = slopes
-        errors.append((found.judge.error[subset], sample.test_error(coef, intercept)))
+        coef[subset] = slopes
+        errors.append((apparent, sample.test_error(coef, intercept)))
     return np.array(errors).T

@@ -11,7 +11,8 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submodules=[module.name for module in iter_modules(__path__)],
     submod_attrs={
-        "style": ["use_style", "panels", "colour", "colours"],
+        "display": ["use_style"],
+        "style": ["panels", "colour", "colours"],
         "labels": ["label_ends"],
     },
 )

@@ -3,10 +3,11 @@
 from io import BytesIO
 from typing import Any
 
+import matplotlib as mpl
 from matplotlib.figure import Figure
 from PIL import Image
 
-from .style import DPI, SHOWN_DPI
+from .style import DPI, SHOWN_DPI, STYLE
 
 
 def describe(figure: Figure) -> str:
@@ -29,10 +30,11 @@ def picture(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     return data, {"image/png": {"width": width, "alt": alt}}
 
 
-def show_figures_with_alt_text() -> None:
-    """Make IPython, if it is running, show every figure through `picture`."""
+def use_style() -> None:
+    """Give all later figures the course's style and, in a notebook, alt text."""
     from IPython import get_ipython
 
+    mpl.rcParams.update(STYLE)
     if shell := get_ipython():
         formatter = shell.display_formatter.mimebundle_formatter
         formatter.for_type(Figure, lambda figure: picture(figure, describe(figure)))

@@ -1,4 +1,4 @@
-"""Names at the ends of curves, in place of a legend."""
+"""What figures say: names at the ends of curves, in place of a legend, and counts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -59,6 +59,15 @@ def spread(positions: Floats, gap: float) -> Floats:
     placed = np.empty(len(positions))
     placed[order] = np.clip(base, 0, max(1 - steps[-1], 0)) + steps
     return placed
+
+
+def counted(number: int, noun: str) -> str:
+    """The number with its noun, in the plural where that is due.
+
+    >>> counted(1, "update"), counted(0, "update")
+    ('1 update', '0 updates')
+    """
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def as_text(name: str) -> str:

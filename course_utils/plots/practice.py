@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..linear.fit import number
+from ..core import number
 from .labels import as_text
 from .style import BLUE, GREY, INK, PALE, axes_or_new, colour
 

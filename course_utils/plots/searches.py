@@ -17,7 +17,7 @@ def plot_search(found: Search, *, ax: Axes | None = None, title: str | None = No
     ax.plot(len(found.subset), found.error, "o", color=INK, mfc="white", mew=1.5, label="chosen")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set_xlabel("number of variables k")
-    ax.set_ylabel(as_text(f"CV {found.judge.scorer.task.error_name}"))
+    ax.set_ylabel(as_text(f"CV {found.objective.scorer.task.error_name}"))
     ax.set_title(title or f"The {len(tried)} subsets of the {found.strategy} search")
     ax.legend(loc="upper right")
     return ax

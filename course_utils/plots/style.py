@@ -65,14 +65,6 @@ STYLE: Any = {
 }
 
 
-def use_style() -> None:
-    """Give all later figures the course's style and, in a notebook, alt text."""
-    from .display import show_figures_with_alt_text
-
-    mpl.rcParams.update(STYLE)
-    show_figures_with_alt_text()
-
-
 def colour(name: str) -> str:
     """The colour of a known variable, class or method; grey for any other name."""
     return _COLOURS.get(name, GREY)

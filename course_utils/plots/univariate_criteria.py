@@ -8,7 +8,6 @@ from scipy import stats
 from ..arrays import Floats
 from ..datasets.univariate_criteria import SHAPES, shape
 from ..ranking import models, rank_features
-from ..ranking.criteria import CORRELATIONS
 from .style import BLUE, GREEN, GREY, INK, PALE, RED, axes_or_new, colour, panels
 
 
@@ -17,7 +16,8 @@ def gallery() -> None:
     axes = panels(4, rows=2, height=5.5, gridspec_kw={"hspace": 0.1})
     for ax, name in zip(axes.flat, SHAPES, strict=True):
         x, y = shape(name, noise_sd=0.0 if name == "steep curve" else 0.2)
-        r = [rank_features(x[:, None], y, kind)["score"].item() for kind in CORRELATIONS]
+        kinds = ["pearson", "spearman", "kendall"]
+        r = [rank_features(x[:, None], y, kind)["score"].item() for kind in kinds]
         ax.scatter(x, y, s=9, color=BLUE, alpha=0.6, lw=0)
         if name == "outlier":
             ax.plot(x[0], y[0], "o", color=RED, ms=5)

@@ -6,6 +6,8 @@ from scipy import integrate, stats
 
 import course_utils as cu
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 @pytest.mark.parametrize("p", [1, 20, 200])
 def test_the_winners_interval_covers_as_theory_says(p):
@@ -37,4 +39,4 @@ def test_the_frequencies_drawn_add_up_to_the_size_and_are_coloured_by_the_thresh
     real, low, kept = (explorer.artists[k].get_ydata() for k in ("real", "noise", "noise, kept"))
     assert sum(map(np.sum, (real, low, kept))) == pytest.approx(30)
     assert low.max() < 0.55 <= kept.min() and f"{len(kept)} of 95" in explorer.report
-    assert explorer.report.endswith(f"{30**2 / (0.1 * 100):.1f}.")
+    assert explorer.report.endswith(f"{30**2 / (0.1 * 100):.2f}.")

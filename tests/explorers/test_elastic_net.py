@@ -5,6 +5,8 @@ from sklearn.linear_model import ElasticNet
 import course_utils as cu
 from course_utils.explorers.elastic_net import _greenhouse
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 @pytest.mark.parametrize(("q", "l2_ratio"), [(1, 0), (1.2, 0.2), (2, 1)])
 def test_each_ball_and_rule_belongs_to_its_penalty(q, l2_ratio):

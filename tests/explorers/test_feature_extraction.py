@@ -6,6 +6,8 @@ from sklearn.decomposition import PCA, KernelPCA
 import course_utils as cu
 from course_utils.datasets.feature_extraction import ribbons, rings
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 def separation(scores, y):
     return f_oneway(scores[y == 0], scores[y == 1]).statistic / (len(y) - 2)

@@ -2,15 +2,11 @@ import numpy as np
 import pytest
 
 import course_utils as cu
+from tests.explorers.moves import moved
+
+pytestmark = pytest.mark.slow  # each test draws a figure
 
 COEF = 3 / np.arange(1, 21)
-
-
-def moved(build, **values):
-    explorer = build()
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer
 
 
 def thickness(band, k):
@@ -20,7 +16,7 @@ def thickness(band, k):
 
 @pytest.mark.parametrize(("k", "n", "sigma"), [(1, 30, 0.5), (7, 40, 2.0), (20, 60, 3.0)])
 def test_the_bands_and_curves_are_what_repeated_fits_measure(k, n, sigma):
-    drawn = moved(cu.explorers.introduction.bias_and_variance, k=k, n=n, sigma=sigma).artists
+    drawn = moved(cu.explorers.introduction.bias_and_variance(), k=k, n=n, sigma=sigma).artists
     fits, training = np.zeros((2000, 21)), []
     for seed, b in enumerate(fits):
         sample = cu.simulate_linear(n, COEF, noise_sd=sigma, seed=seed)
@@ -37,7 +33,7 @@ def test_the_bands_and_curves_are_what_repeated_fits_measure(k, n, sigma):
 
 
 def test_the_estimates_gather_at_the_truth_and_are_zero_beyond_k():
-    explorer = moved(cu.explorers.introduction.bias_and_variance, k=12, n=400, sigma=0.5)
+    explorer = moved(cu.explorers.introduction.bias_and_variance(), k=12, n=400, sigma=0.5)
     estimates = explorer.artists["estimates"].get_ydata().reshape(-1, 20)
     assert np.allclose(estimates[:, :12].mean(axis=0), COEF[:12], atol=0.03)
     assert not estimates[:, 12:].any()
@@ -45,20 +41,20 @@ def test_the_estimates_gather_at_the_truth_and_are_zero_beyond_k():
 
 @pytest.mark.parametrize(("n", "sigma", "best"), [(40, 2.0, 7), (400, 2.0, 20), (40, 3.0, 5)])
 def test_the_best_sizes_are_those_that_the_lesson_quotes(n, sigma, best):
-    explorer = moved(cu.explorers.introduction.bias_and_variance, n=n, sigma=sigma)
+    explorer = moved(cu.explorers.introduction.bias_and_variance(), n=n, sigma=sigma)
     assert explorer.report.endswith(f"k = {best}.")
     assert explorer.artists["best"].get_xdata() == [best]
 
 
 def test_an_error_above_the_axes_is_marked_at_their_top_and_reported():
-    explorer = moved(cu.explorers.introduction.bias_and_variance, k=20, n=30, sigma=3.0)
+    explorer = moved(cu.explorers.introduction.bias_and_variance(), k=20, n=30, sigma=3.0)
     assert explorer.artists["chosen"].get_ydata() == [explorer.axes[1].get_ylim()[1]]
     assert "off the scale" in explorer.report
 
 
 @pytest.mark.parametrize("rho", [-0.98, 0.0, 0.98])
 def test_the_cloud_has_the_covariance_of_least_squares(rho):
-    explorer = moved(cu.explorers.introduction.correlated_inputs, rho=rho)
+    explorer = moved(cu.explorers.introduction.correlated_inputs(), rho=rho)
     cloud = explorer.artists["estimates"].get_xydata()
     theory = 1.5**2 * np.linalg.inv([[1, rho], [rho, 1]]) / (30 - 4)  # inverse Wishart mean
     assert np.allclose(np.cov(cloud.T), theory, atol=0.25 * theory[0, 0])

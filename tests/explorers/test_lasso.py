@@ -4,6 +4,8 @@ from sklearn.linear_model import lars_path
 
 import course_utils as cu
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 @pytest.mark.parametrize("s", [0.0, 0.36, 1.0])
 def test_profiles_mark_the_lasso_fit_with_that_share_of_the_budget(s):

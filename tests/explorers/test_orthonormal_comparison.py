@@ -5,6 +5,8 @@ from sklearn.linear_model import Lasso, Ridge
 
 import course_utils as cu
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 def moved(name, **values):
     explorer = getattr(cu.explorers.orthonormal_comparison, name)()

@@ -7,15 +7,11 @@ from sklearn.metrics import roc_auc_score
 
 import course_utils as cu
 from course_utils.datasets.redundancy_pitfalls import two_gaussians, xor
+from tests.explorers.moves import moved
+
+pytestmark = pytest.mark.slow  # each test draws a figure
 
 explorers = cu.explorers.redundancy_pitfalls
-
-
-def moved(build, **values):
-    explorer = build()
-    for name, value in values.items():
-        explorer.controls[name].value = value
-    return explorer
 
 
 def percent_wrong(X, y):
@@ -24,7 +20,7 @@ def percent_wrong(X, y):
 
 @pytest.mark.parametrize("angle", [0, 45, 72])
 def test_the_rotated_margins_and_errors_are_those_of_rotated_data(angle):
-    drawn = moved(explorers.rotation, angle=angle).artists
+    drawn = moved(explorers.rotation(), angle=angle).artists
     X, y = two_gaussians(100_000, [1.5, 1.5], seed=1)
     turned = (X @ [1, 1j]) * np.exp(-1j * np.radians(angle))
     for j, (margin, values) in enumerate([("top", turned.real), ("side", turned.imag)]):
@@ -39,7 +35,7 @@ def test_the_rotated_margins_and_errors_are_those_of_rotated_data(angle):
 
 @pytest.mark.parametrize(("rho", "second"), [(0.9, 1.5), (-0.5, 1.5), (0.5, 0.75), (0.95, 0.0)])
 def test_the_drawn_boundary_makes_the_drawn_error_and_a_fitted_one_does_no_better(rho, second):
-    drawn = moved(explorers.correlation, rho=rho, second=second).artists
+    drawn = moved(explorers.correlation(), rho=rho, second=second).artists
     X, y = two_gaussians(100_000, [1.5, second], rho=rho, seed=1)
     error, (dx, dy) = drawn["chosen"].get_ydata()[0], drawn["boundary"].get_xydata()[1]
     assert 100 * np.mean((X @ [dy, -dx] > 0) != y) == pytest.approx(error, abs=0.4)
@@ -51,15 +47,15 @@ def test_the_drawn_boundary_makes_the_drawn_error_and_a_fitted_one_does_no_bette
 
 def test_the_errors_are_those_that_the_lesson_quotes():
     assert "u alone: 22.7 %" in explorers.rotation().report
-    assert "u alone: 14.4 %" in moved(explorers.rotation, angle=45).report
-    redundant = moved(explorers.correlation, rho=0.5, second=0.75)
+    assert "u alone: 14.4 %" in moved(explorers.rotation(), angle=45).report
+    redundant = moved(explorers.correlation(), rho=0.5, second=0.75)
     assert redundant.report.endswith("22.7 %; with x₂ alone: 35.4 %; both: 22.7 %.")
-    assert moved(explorers.correlation, rho=-0.95, second=0.0).report.endswith("both: 0.8 %.")
+    assert moved(explorers.correlation(), rho=-0.95, second=0.0).report.endswith("both: 0.8 %.")
 
 
 @pytest.mark.parametrize(("noise", "found"), [(10, True), (200, False)])
 def test_the_scores_are_those_of_the_drawn_rows_and_noise_hides_a_close_xor(noise, found):
-    explorer = moved(explorers.xor_in_noise, separation=2.0, noise=noise)
+    explorer = moved(explorers.xor_in_noise(), separation=2.0, noise=noise)
     X, y = xor(200, 2, noise=noise)
     assert_allclose(explorer.artists["class 1"].get_xydata(), X[y == 1, :2])
     auc = np.array([roc_auc_score(y, column) for column in X.T])

@@ -4,6 +4,8 @@ from sklearn.linear_model import Ridge
 
 import course_utils as cu
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 @pytest.mark.parametrize("df", [0.1, 4.0, 8.0])
 def test_profiles_mark_the_ridge_fit_whose_shares_add_up_to_df(df):

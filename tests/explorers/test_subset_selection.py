@@ -7,6 +7,8 @@ from sklearn.linear_model import LinearRegression
 import course_utils as cu
 from tests.cases import reference
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 def residual(X, y, subset):
     if not subset:

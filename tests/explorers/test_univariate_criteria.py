@@ -7,6 +7,8 @@ from sklearn.metrics import mutual_info_score, roc_auc_score
 import course_utils as cu
 from course_utils.datasets.univariate_criteria import harvest
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 lesson = cu.explorers.univariate_criteria
 
 

@@ -7,6 +7,8 @@ import course_utils as cu
 from course_utils.core.resampling import make_splits
 from course_utils.datasets.wrappers import decoy_and_pair
 
+pytestmark = pytest.mark.slow  # each test draws a figure
+
 
 def cv_error(X, y):
     predicted = cross_val_predict(LinearRegression(), X, y, cv=make_splits(5, len(y)))
