@@ -1,6 +1,6 @@
 """The lasso, solved exactly along its whole path by least angle regression (LARS)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -137,7 +137,7 @@ def _least_share(gap: Floats, overshoot: Floats, noise: Floats) -> tuple[int | N
 class Knots:
     """The penalties `lam` at which the path bends, and `beta` there of the columns ever `used`."""
 
-    def __init__(self, knots: dict[float, Floats], noise: Floats) -> None:
+    def __init__(self, knots: Mapping[float, Floats], noise: Floats) -> None:
         self.lam, beta = np.array(list(knots)), np.array(list(knots.values()))
         self.p, self.used = len(noise), np.flatnonzero(beta.any(axis=0))
         self.beta = beta.take(self.used, axis=1)

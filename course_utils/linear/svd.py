@@ -96,7 +96,8 @@ def _lanczos(product: Callable, size: int, count: int, most: int) -> tuple[Float
 
     def search(known: Floats, k: int, tolerance: Callable) -> tuple[Floats, Floats] | None:
         Q, start = np.empty((len(known) + most, size)), len(known)
-        Q[:start], diagonal, beside = known, [], []
+        Q[:start], diagonal = known, []
+        beside: list[float] = []
         w = rng.standard_normal(size)
         w -= known @ w @ known
         length = np.linalg.norm(w)
