@@ -18,8 +18,8 @@ from .work import PNG, Work
 class Answer:
     """`points` is None while it waits for the teacher.
 
-    The status is then "handed in", or "waiting" if it did not reach `hw.answer`. In that case
-    `text` is whatever the student wrote anywhere in the file.
+    The status is then "handed in", or "waiting" if it did not reach `hw.answer` or needs a missing
+    module. A waiting essay's `text` is whatever the student wrote anywhere in the file.
     """
 
     status: str
@@ -85,6 +85,8 @@ def judge(
             answer = _unless_in_the_file(answer, question, run, work)
             if isinstance(question, FigureQuestion) and work.pictures:
                 figures[name] = work.pictures[-1]
+        elif answer.points == 0:
+            answer = _unless_for_want_of_a_module(answer, run)
         answers[name] = answer
     result = Result(
         _problem(run), run.homework, answers=answers, flags=_flags(run, answers), **about
@@ -102,6 +104,16 @@ def _unless_in_the_file(zero: Answer, question: MarkedQuestion, run: Run, work: 
         return zero
     reason = zero.message or "What reached hw.answer was blank."
     return Answer("waiting", f"{reason} Your teacher will look for it in your file.", None, text)
+
+
+def _unless_for_want_of_a_module(zero: Answer, run: Run) -> Answer:
+    """The student's computer may have had a package or a helper file that this one lacks."""
+    errors = [zero.message, *(run.errors.values() if "NameError" in zero.message else [])]
+    lacking = re.search(r"ModuleNotFoundError: (No module named '[\w.]+')", "\n".join(errors))
+    if not lacking:
+        return zero
+    message = f"{zero.message}\n{lacking[1]} was found, so your teacher will decide."
+    return Answer("waiting", message, None)
 
 
 def _judge_record(question: Question, record: Any, seed: int, data: Any) -> Answer:

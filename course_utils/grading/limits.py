@@ -14,4 +14,4 @@ class Limits:
     memory: int = 2048 * MB
     disk: int = 256 * MB
     processes: int = 32
-    cell_output: int = 10 * MB
+    cell_output: int = 256 * MB  # it is discarded, so this only cuts an endless flood short

@@ -6,6 +6,7 @@ Format 1 has no "format" field and no KEY.work. Nothing here is ever deleted.
 
 import json
 import secrets
+import site
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -25,7 +26,7 @@ _TO_BE_CHECKED = Answer("waiting", "Your teacher will check this answer again.",
 
 
 class Store:
-    """A result is reused while the work, the limits, the homework and the package are the same."""
+    """A result is reused while the work, the limits, the homework and the packages are the same."""
 
     def __init__(
         self, out: Path, limits: Limits | None = None, own_homework: Sequence[Path] = ()
@@ -45,7 +46,9 @@ class Store:
     def _setting(self) -> str:
         sources = [*sorted(PACKAGE.rglob("*.py")), *self._own_homework]
         files = [(path.name, digest(path.read_bytes())) for path in sources]
-        return digest([self.seed, asdict(self._limits), files])
+        folders = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
+        installed = sorted(path.name for folder in folders for path in folder.glob("*.dist-info"))
+        return digest([self.seed, asdict(self._limits), files, installed])
 
     def key(self, work: Work) -> str:
         """The name under which the result of this work is kept."""

@@ -66,8 +66,8 @@ def test_the_wrong_kind_of_answer_gets_advice(hw, name, answer, advice):
     [
         ("rige", "a", "ridge"),
         ("none.py", "a", "no file"),
-        ("warmup", " ", "id"),
-        ("warmup", None, "id"),
+        ("warmup", " ", "Give your id"),
+        ("warmup", None, "Give your id"),
     ],
 )
 def test_a_wrong_name_or_id_is_refused(name, student, cause):

@@ -26,7 +26,7 @@ ACCIDENTS = {
     "deaf": (f"{DEAF}\n{LOOP}\n{MEAN}", "Its cell stopped: it ran for more than 4 seconds"),
     "syntax": (MEAN[:-1], "Its cell stopped: SyntaxError"),
     "input": ("hw.answer('mean', float(input()))", "nobody is there to type"),
-    "flood": (f"while True: print('x' * 9999)\n{MEAN}", "printed more than 10 MB"),
+    "flood": (f"while True: print('x' * 9999)\n{MEAN}", "printed more than 256 MB"),
     "error": (f"1 / 0\n{MEAN}", "ZeroDivisionError"),
     "typo": (f"hw_data\n{MEAN}", "NameError"),
     "error after an import": (f"import not_here\n1 / 0\n{MEAN}", "ZeroDivisionError"),
@@ -66,6 +66,7 @@ RIGHT_WORK = {
     "id filled in late": [
         *(OPEN.replace("s1", "your id"), STANDARDISE, "hw.answer('scatter', None)", OPEN, MEAN)
     ],
+    "much printing": [OPEN, f"for _ in range(20_000): print('x' * 3000)\n{MEAN}", STANDARDISE],
     "own check": [OPEN, MEAN, "hw.check()", STANDARDISE, "hw.check()"],
 }
 
@@ -100,6 +101,15 @@ def test_what_was_passed_over_is_still_reported(results):
     assert any("several homeworks" in flag for flag in results["another homework begun"].flags)
     assert any("several ids" in flag for flag in results["borrowed"].flags)
     assert not any("several" in flag for flag in results["another homework"].flags)
+
+
+def test_an_answer_that_needs_a_package_which_is_not_here_waits_for_the_teacher(tmp_path):
+    cells = [OPEN, "import not_here as sm\nmean = sm.mean(hw.data)", "hw.answer('mean', mean)"]
+    function = "hw.answer('standardise', lambda x: sm.scale(x))"
+    wrong = "hw.answer('standardise', lambda x: x)"
+    outcomes = graded([[*cells, function], [*cells, wrong]], tmp_path)
+    assert [list(points(one.result).values()) for one in outcomes] == [[None, None], [None, 0]]
+    assert "No module named 'not_here'" in outcomes[0].result.answers["mean"].message
 
 
 @pytest.mark.parametrize("death", ["os._exit(1)", "os.kill(os.getpid(), 9)"])

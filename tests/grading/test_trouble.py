@@ -96,6 +96,7 @@ def test_a_suspension_past_the_time_limit_costs_nothing(tmp_path, who):
     assert result_of(process)[1] == RIGHT
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="pins processes to a core")
 def test_waiting_for_a_busy_processor_is_not_the_notebooks_time(tmp_path):
     """The cell computes for one second, and shares its core with seven others."""
     core = min(os.sched_getaffinity(0))
