@@ -1,5 +1,6 @@
 """Regression on a few directions derived from the inputs: PCR and PLS."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -47,18 +48,20 @@ def pls_path(X: Data, y: Data, max_size: int | None = None, standardize: bool = 
     """
     problem = Problem.prepare(X, y, standardize=standardize)
     count = _most_components(problem, max_size)
-    Z, residual, error, axes = problem.Z, problem.y.copy(), problem.rounding_error, None
-    if not _few(count, problem):  # work along the principal axes, where Z is small and diagonal
+    Z, residual, error = problem.Z, problem.y.copy(), problem.rounding_error
+    times: Callable = np.dot
+    axes = None
+    if not _few(count, problem):  # work along the principal axes, where Z is just its diagonal d
         U, d, axes = problem.svd
-        Z, residual, error, count = np.diag(d), residual @ U, 0 * d, min(count, len(d))
+        Z, residual, error, times, count = d, residual @ U, 0 * d, np.multiply, min(count, len(d))
 
-    directions, features = np.zeros((count, Z.shape[1])), np.zeros((count, len(Z)))
+    directions, features = np.zeros((count, len(error))), np.zeros((count, len(residual)))
     slopes, exact_fit = np.zeros(count), 1e-14 * np.linalg.norm(residual)
     for k in range(count):
         # 1. Weight each input by its covariance with the residual.
-        w = residual @ Z
+        w = times(residual, Z)
         w /= np.abs(w).max() or 1
-        feature = Z @ w
+        feature = times(Z, w)
 
         # 2. Make the new feature uncorrelated with the earlier ones.
         for _ in range(2):  # the second pass removes the rounding of the first

@@ -144,6 +144,7 @@ class KKTConditions:
         self._Z, self._error = data.Z, problem.rounding_error
         self.noise = 1e-13 * np.linalg.norm(data.y) * problem.norms  # in each pull
         self._tolerance = TOLERANCE * np.abs(data.inner).max() + self.noise
+        self._least_safe_l2 = max(1e-13 * np.sum(problem.norms**2), 1e6 * self._error.max() ** 2)
         self._tried: set[tuple[float, bytes]] = set()
 
     def solve(self, signs: Floats, l1: float, l2: float) -> Floats:
@@ -181,15 +182,25 @@ class KKTConditions:
     def _by_cholesky(self, used: Indices, push: Floats, l2: float) -> Floats | None:
         """None if the equations are nearly singular."""
         if self._gram is not None:
-            L = _ridged_cholesky(self._gram.take(used, 0).take(used, 1), l2)
+            products = self._gram.take(used, 0).take(used, 1)
         elif len(rows := self._columns.take(used, 0)) < len(self._y):
-            L = _ridged_cholesky(rows.dot(rows.T), l2)
+            products = rows.dot(rows.T)
         else:  # the residual has fewer entries than b, so solve for that
             if l2 == 0 or (L := _ridged_cholesky(rows.T.dot(rows), l2)) is None:
                 return None
             residual = dpotrs(L, l2 * self._y + push.dot(rows), lower=True)[0]
             return (rows.dot(residual) - push) / l2
-        return None if L is None else dpotrs(L, self._inner[used] - push, lower=True)[0]
+        # A ridge part that is well above rounding keeps the equations solvable, however alike the
+        # columns. The digits that Cholesky then loses are won back by iterative refinement.
+        safe = l2 > self._least_safe_l2
+        if (L := _ridged_cholesky(products, l2, least_pivot=0 if safe else 1e-6)) is None:
+            return None
+        b = dpotrs(L, self._inner[used] - push, lower=True)[0]
+        if safe and l2 < 1e6 * self._least_safe_l2:
+            rows = self._columns.take(used, 0)
+            for _ in range(2):
+                b += dpotrs(L, rows.dot(self._y - b.dot(rows)) - l2 * b - push, lower=True)[0]
+        return b
 
     def _by_svd(self, used: Indices, push: Floats, l2: float) -> Floats:
         # thin_svd takes centred columns, whose rank is below their length: hence the extra row.
@@ -200,12 +211,12 @@ class KKTConditions:
         return b - unseen / l2 if np.abs(unseen).max() > 1e-6 * abs(push[0]) else b
 
 
-def _ridged_cholesky(S: Floats, l2: float) -> Floats | None:
+def _ridged_cholesky(S: Floats, l2: float, least_pivot: float = 1e-6) -> Floats | None:
     """The factor L of S + l2 I = LL', or None if that is nearly singular. S is overwritten."""
     S = np.ascontiguousarray(S)
     S.ravel()[:: len(S) + 1] = diagonal = S.diagonal() + l2
     L, failed = dpotrf(S.T, lower=True, overwrite_a=True)
-    return None if failed or np.count_nonzero(L.diagonal() ** 2 < 1e-6 * diagonal) else L
+    return None if failed or np.count_nonzero(L.diagonal() ** 2 < least_pivot * diagonal) else L
 
 
 def _even_mix(problem: Problem) -> float:

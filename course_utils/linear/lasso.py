@@ -49,12 +49,13 @@ def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) ->
     knots = {lam: b.copy()}
 
     for _ in _steps(problem):
-        if lam <= lowest and lam in knots:
+        if lam <= lowest and lam in knots:  # there is a knot at or below every penalty wanted
             break
 
         # 1. If nothing happened on the way, lam = 0 would bring least squares on the active set.
         A = active.members
-        b_now, b_end, c_end = b[A], active.least_squares(), active.residual.dot(Z)
+        b_now, b_end = b[A], active.least_squares()
+        c_end = active.residual.dot(Z)  # the pulls on what that fit leaves of y
 
         # 2. Find the first event on the way: a pull meets +-lam / 2, or a coefficient reaches 0.
         j, share = active.first_event(lam, b_now, b_end, c, c_end)
