@@ -10,6 +10,7 @@ printing                   how a result is shown
 logistic                   Newton's method for logistic regression
 """
 
+# ruff: noqa: F401
 from .abilities import PathMethod, path_function
 from .columns import is_nominal, listing, nominal_columns
 from .numbers import check_new_rows, check_numbers
@@ -18,49 +19,5 @@ from .pooling import RULES, FoldErrors, choose
 from .printing import PrintsAsTable, number
 from .resampling import Split, Splits, make_splits
 from .tables import align, as_table, is_frame
-from .targets import (
-    Target,
-    as_target,
-    check_classes,
-    check_regression,
-    check_response,
-    holds_classes,
-    read_target,
-)
+from .targets import Target, as_target, check_classes, check_regression, check_response, read_target
 from .variables import Variables, read_variables
-
-__all__ = [
-    "RULES",
-    "FoldErrors",
-    "PathMethod",
-    "PrintsAsTable",
-    "Split",
-    "Splits",
-    "Target",
-    "Variables",
-    "align",
-    "as_table",
-    "as_target",
-    "check_choice",
-    "check_classes",
-    "check_count",
-    "check_new_rows",
-    "check_numbers",
-    "check_penalties",
-    "check_range",
-    "check_regression",
-    "check_response",
-    "check_seed",
-    "choose",
-    "generator",
-    "holds_classes",
-    "is_frame",
-    "is_nominal",
-    "listing",
-    "make_splits",
-    "nominal_columns",
-    "number",
-    "path_function",
-    "read_target",
-    "read_variables",
-]

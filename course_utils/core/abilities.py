@@ -1,19 +1,17 @@
 """What a path function can do, as it declares it, for the functions that call it in folds."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., Any])
 
 # Kept by function, and not on it: functools.wraps would copy it to a wrapper that does more.
 _DECLARED: list[tuple[Callable[..., Any], Collection[str], bool]] = []
 
 
-def path_function(
-    takes: Collection[str] = (), refits: bool = False
-) -> Callable[[Function], Function]:
+def path_function(takes: Collection[str] = (), refits: bool = False) -> Callable[[F], F]:
     """Declare what a function `f(X, y, **options) -> Path` can do. It stays the same function.
 
     takes   The options that its callers may set for it: "lams", "max_size" or "groups".
@@ -22,7 +20,7 @@ def path_function(
     A function that declares nothing works too. It is called with the user's options alone.
     """
 
-    def declare(function: Function) -> Function:
+    def declare(function: F) -> F:
         _DECLARED.append((function, takes, refits))
         return function
 
@@ -54,10 +52,8 @@ class PathMethod:
 
     def given(self, **offered: Any) -> Self:
         """The method with those of these options that it takes and the user has not set."""
-        wanted = {
-            k: v for k, v in offered.items() if k in self.takes and self.options.get(k) is None
-        }
-        return type(self)(self.function, self.options | wanted, self.takes, self.refits)
+        unset = {name for name in self.takes if self.options.get(name) is None}
+        return replace(self, options=self.options | {k: offered[k] for k in unset & set(offered)})
 
     def __call__(self, X: Any, y: Any, **options: Any) -> Any:
         return self.function(X, y, **self.options | options)

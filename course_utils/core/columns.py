@@ -51,10 +51,8 @@ def nominal_columns(table: pd.DataFrame) -> Mask:
 
 def check_column(column: pd.Series, label: str) -> pd.Series:
     """Return the column as numbers or as categories; refuse what only looks like categories."""
-    if not is_nominal(column):
-        return (
-            column.astype(float) if column.dtype == np.float16 else column
-        )  # too short for pandas
+    if not is_nominal(column):  # pandas cannot index by half precision
+        return column.astype(float) if column.dtype == np.float16 else column
     if isinstance(column.dtype, pd.CategoricalDtype):
         return without_outer_spaces(column)
     kind = pd.api.types.infer_dtype(column, skipna=True)
@@ -74,9 +72,8 @@ def without_outer_spaces(column: pd.Series) -> pd.Series:
     bare = {level: level.strip() if isinstance(level, str) else level for level in levels}
     if all(new == old for old, new in bare.items() if isinstance(old, str)):
         return column
-    return (
-        column.astype(object).map(bare).astype("category" if column.dtype == "category" else object)
-    )
+    merged = column.astype(object).map(bare)
+    return merged.astype("category") if column.dtype == "category" else merged
 
 
 def as_numbers(column: pd.Series) -> Floats:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..arrays import Data, Floats, Indices
 from ..progress import progress
-from .columns import listing, without_outer_spaces
+from .columns import without_outer_spaces
 from .options import check_count, check_seed, generator
 from .pooling import FoldErrors
 from .tables import per_row
@@ -51,20 +51,19 @@ class Splits(Sequence[Split]):
         return all(train is None for train in self.training)
 
     @cached_property
-    def sizes(self) -> Indices:
+    def sizes(self) -> Floats:
         """The number of held-out rows in each fold."""
-        return np.array([len(test) for test in self.held_out])
-
-    @cached_property
-    def fewest_training_rows(self) -> int:
-        """The number of training rows in the fold that has the fewest."""
-        pairs = zip(self.training, self.held_out, strict=True)
-        return min(self.n - len(test) if train is None else len(train) for train, test in pairs)
+        return np.array([len(test) for test in self.held_out], dtype=float)
 
     @cached_property
     def repeats(self) -> float:
         """How often a row is held out, on average over those that ever are."""
         return float(self.sizes.sum() / np.count_nonzero(np.bincount(np.hstack(self.held_out))))
+
+    @property
+    def fewest_training_rows(self) -> int:
+        """The number of training rows in the fold that has the fewest."""
+        return min(len(train) for train, _ in self)
 
     @property
     def in_time_order(self) -> bool:
@@ -90,12 +89,8 @@ class Splits(Sequence[Split]):
         for result in progress(results, description, len(self)) if description else results:
             errors.append(result)
             if len(errors) == len(self):
-                yield self.pool(np.array(errors))
+                yield FoldErrors(np.array(errors), self.sizes, self.repeats)
                 errors = []
-
-    def pool(self, errors: Floats) -> FoldErrors:
-        """Errors that have a row for each of these folds."""
-        return FoldErrors(errors, self.sizes.astype(float), self.repeats)
 
     def inner(self, rows: Indices) -> Self:
         """Folds of the same kind for these rows alone, to tune a method inside an outer fold."""
@@ -139,34 +134,30 @@ class Splits(Sequence[Split]):
         units = np.arange(self.n) if self.groups is None else _codes(self.groups, "row_groups")
         if isinstance(folds, str):
             if folds != "loo":
-                raise ValueError(
-                    f"folds must be a number, 'loo', labels or a splitter, not {folds!r}."
-                )
+                raise ValueError(f"folds is {folds!r}, not a number, 'loo', labels or a splitter.")
             return replace(self, recipe=folds)._by_label(units)
         if hasattr(folds, "split"):
             listed = hasattr(folds, "test_fold")  # as PredefinedSplit is, for these very rows
             return replace(self, recipe=None if listed else folds)._checked(self._ask(folds))
         if not np.iterable(folds):
-            count = check_count("folds", folds, 2)
-            if count > self.n and self.groups is None:
-                raise ValueError(
-                    f"{count} folds need at least {count} rows, but there are {self.n}."
-                )
-            return replace(self, recipe=count)._by_label(self._deal(units) % count)
+            if (K := check_count("folds", folds, 2)) > self.n and self.groups is None:
+                raise ValueError(f"{K} folds need at least {K} rows, but there are {self.n}.")
+            return replace(self, recipe=K)._by_label(self._deal(units) % K)
         items = iter(folds)
         first = list(islice(items, 1))
         if first and np.iterable(first[0]) and not isinstance(first[0], str):
             return self._checked(chain(first, items))
-        return self._by_label(_codes(per_row([*first, *items], range(self.n), "folds"), "folds"))
+        labels = per_row([*first, *items], range(self.n), "folds")
+        splits = self._by_label(_codes(labels, "folds"))
+        return splits if self.groups is None else self._checked(splits)
 
     def _deal(self, units: Indices) -> Indices:
         """Shuffle the rows or groups like cards, one class after another; give each row's place."""
         order = generator(self.seed).permutation(units.max() + 1)
         if self.classes is not None:
-            rarity = -np.bincount(self.classes)[self.classes]
-            rarest_last = np.argsort(rarity, kind="stable")
+            rows = np.argsort(-np.bincount(self.classes)[self.classes], kind="stable")
             classes = np.empty_like(order)
-            classes[units[rarest_last]] = self.classes[rarest_last]  # a group counts as its rarest
+            classes[units[rows]] = self.classes[rows]  # a group counts as its rarest class
             order = order[np.argsort(classes[order], kind="stable")]
         return np.argsort(order)[units]
 
@@ -184,8 +175,7 @@ class Splits(Sequence[Split]):
 
     def _ask(self, splitter: Any) -> Iterator[Any]:
         if isinstance(splitter, type):
-            name = splitter.__name__
-            raise ValueError(f"folds needs a splitter with its options, as in {name}(5).")
+            raise ValueError(f"folds needs a splitter with options, as in {splitter.__name__}(5).")
         groups = () if self.groups is None else (self.groups,)
         try:
             yield from splitter.split(np.zeros((self.n, 1)), self.classes, *groups)
@@ -196,7 +186,7 @@ class Splits(Sequence[Split]):
             ) from error
 
     def _checked(self, pairs: Iterable[Any]) -> Self:
-        splits = self._of(_check_split(pair, self.n) for pair in pairs)
+        splits = self._of(_check_split(pair, self.n, self.groups) for pair in pairs)
         if len(splits) < 2:
             raise ValueError(_TWO_PAIRS)
         return splits
@@ -242,20 +232,9 @@ def make_splits(
         return folds
     if isinstance(folds, pandas):
         folds = _codes(per_row(folds, indexed, "folds", name), "folds")
-    groups = None
     if row_groups is not None:
-        row_groups = per_row(row_groups, indexed, "row_groups", name)
-        groups = _codes(row_groups, "row_groups")
-    splits = Splits(len(X), check_seed(seed), classes, groups)._split(folds)
-    if groups is not None and not isinstance(splits.recipe, int | str):
-        for train, test in splits:
-            if len(divided := test[np.isin(groups[test], groups[train])]):
-                labels = row_groups.iloc[divided].unique()
-                raise ValueError(
-                    f"These folds divide the row_groups {listing(labels)} between training and "
-                    "held-out rows. Give a number of folds, or a splitter such as GroupKFold."
-                )
-    return splits
+        row_groups = _codes(per_row(row_groups, indexed, "row_groups", name), "row_groups")
+    return Splits(len(X), check_seed(seed), classes, row_groups)._split(folds)
 
 
 def _codes(labels: Data, name: str) -> Indices:
@@ -265,12 +244,17 @@ def _codes(labels: Data, name: str) -> Indices:
     return codes
 
 
-def _check_split(pair: Any, n: int) -> Split:
+def _check_split(pair: Any, n: int, groups: Indices | None) -> Split:
     if not isinstance(pair, Sized) or len(pair) != 2:
         raise ValueError(_TWO_PAIRS)
     train, test = (_positions(rows, n) for rows in pair)  # type: ignore[attr-defined]
     if len(train) == 0 or len(test) == 0 or np.isin(test, train).any():
         raise ValueError("Each fold needs training rows and held-out rows, none in both.")
+    if groups is not None and len(divided := test[np.isin(groups[test], groups[train])]):
+        raise ValueError(
+            f"These folds divide row_groups: row {divided[0]} is held out, and its group is "
+            "trained on. Give a number of folds, or a splitter such as GroupKFold."
+        )
     return train, test
 
 

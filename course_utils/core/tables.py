@@ -35,8 +35,9 @@ def as_table(X: Data) -> pd.DataFrame:
         raise ValueError("X has no columns. If it came from a file, check read_csv(..., sep=...).")
     if table.shape[1] == 1:
         refuse_lines_cut_at_commas(table.iloc[:, 0])
-    if isinstance(X, pd.DataFrame):
-        _refuse_repeated_names(table.columns)
+    if isinstance(X, pd.DataFrame) and not table.columns.is_unique:
+        repeated = listing(table.columns[table.columns.duplicated()].unique())
+        raise ValueError(f"X has repeated column names: {repeated}. Give each its own name.")
     dtypes = table.dtypes.to_numpy()
     unchecked = np.array([d.kind not in "biuf" or d is _HALF for d in dtypes], dtype=bool)
     if not unchecked.any():
@@ -71,16 +72,10 @@ def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) ->
     [[1, 2]]
     """
     needed = list(names if needed is None else needed)
-    if is_frame(X):
-        table = in_pandas(X)
-        table = table.set_axis([str(name) for name in table.columns], axis=1)
-    else:
-        table = as_table(X)
-        if table.shape[1] != len(names):
-            raise ValueError(
-                f"X has {table.shape[1]} columns, but the model was fitted to {len(names)}."
-            )
-        table = table.set_axis(list(names), axis=1)
+    table = in_pandas(X) if is_frame(X) else as_table(X)
+    if not is_frame(X) and (p := table.shape[1]) != len(names):
+        raise ValueError(f"X has {p} columns, but the model was fitted to {len(names)}.")
+    table = table.set_axis(list(map(str, table.columns) if is_frame(X) else names), axis=1)
     if missing := [name for name in needed if name not in table.columns]:
         raise ValueError(
             f"X lacks the columns {listing(missing)} that the model was fitted to. "
@@ -108,9 +103,7 @@ def per_row(values: Data, X: Data, name: str, x_name: str = "X") -> pd.Series:
     if not isinstance(values, pd.Series | pd.Categorical):
         values = _as_array(values, name)
         if values.ndim == 0 or values.size != len(values):
-            raise ValueError(
-                f"{name} must be one column of values, but its shape is {values.shape}."
-            )
+            raise ValueError(f"{name} must be one column, but its shape is {values.shape}.")
         values = values.ravel()
     column = pd.Series(values)
     if len(column) != len(X):
@@ -133,13 +126,11 @@ def in_pandas(X: Data) -> Data:
         return X
     import narwhals as nw
 
-    columns = {}
-    for column in nw.from_native(X, eager_only=True).iter_columns():
-        if column.dtype in (nw.Categorical, nw.Enum):
-            columns[column.name] = pd.Categorical(column.to_list())
-        else:
-            columns[column.name] = column.to_numpy()
-    return pd.DataFrame(columns)
+    def convert(column: Data) -> Data:
+        categorical = column.dtype in (nw.Categorical, nw.Enum)
+        return pd.Categorical(column.to_list()) if categorical else column.to_numpy()
+
+    return pd.DataFrame({c.name: convert(c) for c in nw.from_native(X).iter_columns()})
 
 
 def _as_array(values: Data, label: str) -> np.ndarray:
@@ -153,9 +144,3 @@ def _as_array(values: Data, label: str) -> np.ndarray:
         raise ValueError(f"The rows of {label} have different lengths.") from None
     # NumPy would turn the numbers in a mixed list into text.
     return np.asarray(values, dtype=object) if array.dtype.kind in "US" else array
-
-
-def _refuse_repeated_names(names: pd.Index) -> None:
-    if not names.is_unique:
-        repeated = listing(names[names.duplicated()].unique())
-        raise ValueError(f"X has repeated column names: {repeated}. Give each its own name.")

@@ -1,6 +1,7 @@
 """Reading the target: as numbers or as classes, with its rows matched to those of X."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from .options import check_choice
 from .tables import per_row
 
 MOST_CODES = 10
+Labels: TypeAlias = tuple[str, str]  # what the user calls X and y
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +40,11 @@ class Target:
 
 
 def read_target(
-    y: Data,
-    X: Data,
-    kind: str = "auto",
-    *,
-    gaps: bool = False,
-    labels: tuple[str, str] = ("X", "y"),
+    y: Data, X: Data, kind: str = "auto", *, gaps: bool = False, labels: Labels = ("X", "y")
 ) -> Target:
     """Check y, and read it as "numbers", as "classes", or by the rule of `holds_classes`.
 
-    Missing values are refused unless `gaps` is set. `labels` are what the user calls X and y.
+    Missing values are refused unless `gaps` is set.
 
     >>> target = read_target(["b", "a", "b"], np.eye(3))
     >>> target.values.tolist(), target.classes.tolist()
@@ -61,9 +58,7 @@ def read_target(
             require_finite(numbers[:, None], [name], name)
         return Target(numbers, None, known)
     if not (gaps or known.all()):
-        raise ValueError(
-            f"{name} is missing or infinite in {np.sum(~known)} rows. Drop those rows."
-        )
+        raise ValueError(f"{name} is missing or infinite in {sum(~known)} rows. Drop those rows.")
     codes = np.zeros(len(column), dtype=np.intp)
     codes[known], classes = pd.factorize(column[known], sort=True)
     if len(classes) == 1:
@@ -89,9 +84,7 @@ def check_regression(X: Data, y: Data) -> tuple[Floats, Floats, list[str]]:
     return values, check_response(y, X), names
 
 
-def check_classes(
-    y: Data, X: Data, *, labels: tuple[str, str] = ("X", "y")
-) -> tuple[Indices, pd.Index]:
+def check_classes(y: Data, X: Data, *, labels: Labels = ("X", "y")) -> tuple[Indices, pd.Index]:
     """The class of each row as a code 0, 1, ..., and the sorted classes that they stand for."""
     target = read_target(y, X, "classes", labels=labels)
     return target.values, target.classes
@@ -124,18 +117,13 @@ def holds_classes(y: pd.Series, target: str = "auto") -> bool:
     return len(distinct) <= 2 or bool(few and np.all(distinct == np.round(distinct)))
 
 
-def as_target(
-    y: Data, X: Data, kind: str = "auto", *, labels: tuple[str, str] = ("X", "y")
-) -> pd.Series:
+def as_target(y: Data, X: Data, kind: str = "auto", *, labels: Labels = ("X", "y")) -> pd.Series:
     """y as a Series of numbers or categories, with its gaps, whose rows match those of X."""
     column = per_row(y, X, labels[1], labels[0])
-    if not is_nominal(column):
-        return check_column(column, labels[1])
-    if not _has_digits_for_classes(column, kind):
-        checked = check_column(column, labels[1])
-        if not is_nominal(checked):
-            return checked
-    return _in_one_spelling(column)
+    digits = _has_digits_for_classes(column, kind)
+    checked = without_outer_spaces(column) if digits else check_column(column, labels[1])
+    # "a " beside "a" is one class. But one that is always written "a " is also predicted so.
+    return column if is_nominal(checked) and checked.nunique() == column.nunique() else checked
 
 
 def _has_digits_for_classes(column: pd.Series, kind: str) -> bool:
@@ -144,9 +132,3 @@ def _has_digits_for_classes(column: pd.Series, kind: str) -> bool:
         return False
     numbers = pd.to_numeric(column.dropna(), errors="coerce")
     return bool(numbers.notna().all()) and holds_classes(numbers, kind)
-
-
-def _in_one_spelling(column: pd.Series) -> pd.Series:
-    """Merge "a " with "a". A class that is always written "a " stays so, also in predictions."""
-    bare = without_outer_spaces(column)
-    return column if bare is column or bare.nunique() == column.nunique() else bare

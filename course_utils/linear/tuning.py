@@ -9,17 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import (
-    FoldErrors,
-    PathMethod,
-    PrintsAsTable,
-    Splits,
-    check_regression,
-    choose,
-    is_frame,
-    make_splits,
-)
-from ..core.pooling import perfect_fit_error
+from ..core import PathMethod, PrintsAsTable, Splits, check_regression, is_frame, make_splits
+from ..core.pooling import FoldErrors, choose, perfect_fit_error
 from .path import Fit, Path
 
 if TYPE_CHECKING:
@@ -113,7 +104,7 @@ def cross_validate(
 
     with closing(predictions):
         pooled = splits.score(mean_squared_errors, "Cross-validating")
-    return CrossValidation(pooled.errors, pooled.weights, pooled.repeats, path=path)
+    return CrossValidation(**vars(pooled), path=path)
 
 
 def _refit(method: PathMethod, path: Path, X: Data, y: Floats, splits: Splits) -> Iterator[Floats]:

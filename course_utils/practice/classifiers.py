@@ -20,9 +20,8 @@ from sklearn.preprocessing import StandardScaler
 from ..arrays import Data, Floats
 from ..core import Split, choose
 from ..core.logistic import class_probabilities, fit_logistic
-from ..core.tables import default_names
 from ..ranking import rank_features
-from ..wrappers import search_subsets
+from .estimators import WrapperSelector
 from .preparation import Preparation
 from .study import Fitted, Method, Shape, Training
 from .targets import balancing_weights
@@ -110,18 +109,9 @@ def _pipeline(rows: Training, model: Any, variables: list[str] | None = None) ->
     return Pipeline(steps).fit(rows.X, rows.y)
 
 
-def _no_inputs(rows: Training) -> Fitted:
-    return Fitted(_pipeline(rows, DummyClassifier()), [])
-
-
 def _on(rows: Training, variables: list[str]) -> Fitted:
-    if not variables:
-        return _no_inputs(rows)
-    return Fitted(_pipeline(rows, _logistic(rows), variables), variables)
-
-
-def _all_inputs(rows: Training) -> Fitted:
-    return _on(rows, rows.variables.labels)
+    model = _logistic(rows) if variables else DummyClassifier()
+    return Fitted(_pipeline(rows, model, variables or None), variables)
 
 
 def _filter(criterion: str, rows: Training) -> Fitted:
@@ -143,13 +133,10 @@ def _filter(criterion: str, rows: Training) -> Fitted:
 
 def _wrapper(strategy: str, rows: Training) -> Fitted:
     Z, codes = _scaled(rows), np.unique(rows.y, return_inverse=True)[1]
-    settings = _quickest(rows, Z.shape[1]), Z, codes, strategy, None, rows.folds, rows.folds.seed
-    scoring = partial(_log_likelihood, balanced=rows.balanced)
-    found = search_subsets(*settings, groups=rows.variables.owner, scoring=scoring, patience=1)
-    used = found.selected if rows.rule == "best" else found.one_se
-    return _on(
-        rows, rows.variables.using(rows.Z.columns[np.isin(default_names(range(Z.shape[1])), used)])
-    )
+    options = {"scoring": partial(_log_likelihood, balanced=rows.balanced), "patience": 1}
+    selector = WrapperSelector(_quickest(rows, Z.shape[1]), strategy, rule=rows.rule)
+    selector.set_params(folds=rows.folds, options=options | {"groups": rows.variables.owner})
+    return _on(rows, rows.variables.using(rows.Z.columns[selector.fit(Z, codes).support_]))
 
 
 def _l1(rows: Training) -> Fitted:
@@ -175,8 +162,8 @@ def _beyond_wrapper(strategy: str, shape: Shape) -> str | None:
 
 
 CLASSIFIERS = {
-    "no inputs": Method(_no_inputs),
-    "all inputs": Method(_all_inputs),
+    "no inputs": Method(lambda rows: _on(rows, [])),
+    "all inputs": Method(lambda rows: _on(rows, rows.variables.labels)),
     "test filter": Method(partial(_filter, "auto")),
     "information filter": Method(partial(_filter, "mutual_info")),
     "forward wrapper": Method(partial(_wrapper, "forward"), partial(_beyond_wrapper, "forward")),

@@ -10,25 +10,14 @@ from scipy.special import stdtrit
 from sklearn.pipeline import Pipeline
 
 from ..arrays import Data, Indices
-from ..core import (
-    RULES,
-    FoldErrors,
-    PrintsAsTable,
-    as_table,
-    as_target,
-    check_choice,
-    choose,
-    listing,
-    make_splits,
-)
-from ..core.pooling import at_most
+from ..core import PrintsAsTable, as_table, as_target, check_choice, listing, make_splits
+from ..core.pooling import RULES, FoldErrors, at_most, choose
 from ..progress import progress
 from .classifiers import CLASSIFIERS
-from .halves import halves_like
 from .identifiers import without_identifiers
 from .regressors import REGRESSORS
 from .screening import leaks
-from .stability import Stability, check_threshold
+from .stability import Stability, check_threshold, halves_like
 from .study import Fitted, Method, Study
 from .targets import check_target
 

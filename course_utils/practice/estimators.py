@@ -1,6 +1,7 @@
 """The course's functions as scikit-learn estimators, for Pipeline, GridSearchCV and pickle."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from itertools import compress
 from typing import Any, Self
 
@@ -36,6 +37,7 @@ class _Estimator(BaseEstimator):
         return X, y, source_variables(X, self._names)
 
 
+@dataclass(eq=False, repr=False)
 class PathRegressor(RegressorMixin, _Estimator):
     """Fit `path_function(X, y, **options)`, and keep the step that cross-validation chooses.
 
@@ -50,20 +52,12 @@ class PathRegressor(RegressorMixin, _Estimator):
     'lcavol'
     """
 
-    def __init__(
-        self,
-        path_function: Callable[..., Path] = lasso_path,
-        *,
-        rule: str = "best",
-        folds: Any = 10,
-        seed: int = 0,
-        options: dict[str, Any] | None = None,
-    ) -> None:
-        self.path_function = path_function
-        self.rule = rule
-        self.folds = folds
-        self.seed = seed
-        self.options = options
+    path_function: Callable[..., Path] = lasso_path
+    _: KW_ONLY
+    rule: str = "best"
+    folds: Any = 10
+    seed: int = 0
+    options: dict[str, Any] | None = None
 
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         """Compute the path and choose a step. Rows with one label in `groups` share a fold."""
@@ -74,10 +68,8 @@ class PathRegressor(RegressorMixin, _Estimator):
         if self.folds is None:
             self.fit_ = method(X, y)[-1]
         else:
-            settings = self.folds, self.seed
-            cv = cross_validate(
-                method.function, X, y, *settings, **{"row_groups": groups} | method.options
-            )
+            options = {"row_groups": groups} | method.options
+            cv = cross_validate(method.function, X, y, self.folds, self.seed, **options)
             self.fit_ = getattr(cv, self.rule)
         self.coef_, self.intercept_ = self.fit_.coef.to_numpy(), self.fit_.intercept
         self.selected_ = variables.using(self.fit_.selected)
@@ -113,6 +105,7 @@ class _Selector(SelectorMixin, _Estimator):
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class RankSelector(_Selector):
     """Keep the `size` columns that `rank_features(X, y, criterion, **options)` puts first.
 
@@ -124,12 +117,10 @@ class RankSelector(_Selector):
     ['petal_length', 'petal_width']
     """
 
-    def __init__(
-        self, criterion: str = "auto", size: int = 10, *, options: dict[str, Any] | None = None
-    ) -> None:
-        self.criterion = criterion
-        self.size = size
-        self.options = options
+    criterion: str = "auto"
+    size: int = 10
+    _: KW_ONLY
+    options: dict[str, Any] | None = None
 
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         """Rank the columns. `groups` are the `row_groups` of the criteria that have folds."""
@@ -147,6 +138,7 @@ class RankSelector(_Selector):
         return tags
 
 
+@dataclass(eq=False, repr=False)
 class WrapperSelector(MetaEstimatorMixin, _Selector):
     """Keep the columns that `search_subsets(estimator, X, y, strategy, size, ...)` chooses.
 
@@ -160,38 +152,25 @@ class WrapperSelector(MetaEstimatorMixin, _Selector):
     ['lcavol', 'lweight']
     """
 
-    def __init__(
-        self,
-        estimator: Any,
-        strategy: str = "forward",
-        size: int | None = None,
-        *,
-        rule: str = "best",
-        folds: Any = 5,
-        seed: int = 0,
-        n_jobs: int = 1,
-        options: dict[str, Any] | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.strategy = strategy
-        self.size = size
-        self.rule = rule
-        self.folds = folds
-        self.seed = seed
-        self.n_jobs = n_jobs
-        self.options = options
+    estimator: Any
+    strategy: str = "forward"
+    size: int | None = None
+    _: KW_ONLY
+    rule: str = "best"
+    folds: Any = 5
+    seed: int = 0
+    n_jobs: int = 1
+    options: dict[str, Any] | None = None
 
     def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
         """Run the search. Rows with one label in `groups` share a fold."""
         check_choice("rule", self.rule, RULES)
-        X, y, variables = self._read(
-            X, y, ensure_all_finite=not get_tags(self).input_tags.allow_nan
-        )
+        finite = not get_tags(self).input_tags.allow_nan
+        X, y, variables = self._read(X, y, ensure_all_finite=finite)
         if is_classifier(self.estimator) and not is_frame(X):
             check_classification_targets(y)
-        options = {"groups": _labels_of_dummies(variables), "row_groups": groups} | (
-            self.options or {}
-        )
+        options = {"groups": _labels_of_dummies(variables), "row_groups": groups}
+        options |= self.options or {}
         settings = self.strategy, self.size, self.folds, self.seed, self.n_jobs
         found = search_subsets(self.estimator, X, y, *settings, **options)
         columns = found.selected if self.rule == "best" else found.one_se
@@ -202,9 +181,8 @@ class WrapperSelector(MetaEstimatorMixin, _Selector):
     def __sklearn_tags__(self) -> Any:
         tags, model = super().__sklearn_tags__(), self.estimator
         if isinstance(model, BaseEstimator):
-            tags.input_tags.allow_nan = (
-                may_prepare_inputs(model) or get_tags(model).input_tags.allow_nan
-            )
+            takes_gaps = get_tags(model).input_tags.allow_nan
+            tags.input_tags.allow_nan = takes_gaps or may_prepare_inputs(model)
         return tags
 
 

@@ -7,19 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from ..linear import (
-    Path,
-    backward_stepwise,
-    best_subset,
-    cross_validate,
-    elastic_net_path,
-    forward_stepwise,
-    lasso_path,
-    pcr_path,
-    pls_path,
-    relaxed_lasso_path,
-    ridge_path,
-)
+from .. import linear
+from ..linear import Path, cross_validate
 from .estimators import PathRegressor
 from .study import Fitted, Method, Shape, Training
 
@@ -37,14 +26,12 @@ STOPPED_EARLY = (
 )
 
 
-def _fit(
-    function: Callable[..., Path], rows: Training, tune: bool = True, **options: Any
-) -> Fitted:
+def _fit(function: Callable[..., Path], rows: Training, **options: Any) -> Fitted:
+    """Tune the method on the inner folds, unless the options leave it a single step."""
     splits = rows.folds  # a recipe, where it suffices, lets the pipeline be fitted to other rows
     folds = splits if splits.recipe is None or splits.groups is not None else splits.recipe
-    model = PathRegressor(
-        function, rule=rows.rule, folds=folds if tune else None, seed=splits.seed, options=options
-    )
+    folds = None if "lams" in options or options.get("max_size") == 0 else folds
+    model = PathRegressor(function, rule=rows.rule, folds=folds, seed=splits.seed, options=options)
     model.fit(rows.Z, rows.y)
     return Fitted(Pipeline([("prepare", rows.preparation), ("model", model)]), model.selected_)
 
@@ -60,7 +47,7 @@ def _sparse(function: Callable[..., Path], rows: Training) -> Fitted:
     for count in STAGES:
         cv = cross_validate(function, rows.Z, rows.y, rows.folds, lams=grid[:count])
         if cv.mean[-1] > cv.mean.min() + cv.se[cv.best_step]:
-            fitted = _fit(function, rows, tune=False, lams=getattr(cv, rows.rule).lam)
+            fitted = _fit(function, rows, lams=getattr(cv, rows.rule).lam)
             return fitted._replace(notes=(STOPPED_EARLY,))
     return _fit(function, rows)
 
@@ -82,7 +69,7 @@ def _beyond(most: float, shape: Shape) -> str | None:
 _beyond_sparse, _beyond_svd = partial(_beyond, MOST_SPARSE_WORK), partial(_beyond, MOST_SVD_WORK)
 
 
-def _beyond_least_squares(shape: Shape) -> str | None:
+def _beyond_ols(shape: Shape) -> str | None:
     return _too_few(shape.outer_rows, shape) or _beyond_svd(shape)
 
 
@@ -93,22 +80,23 @@ def _beyond_best_subset(shape: Shape) -> str | None:
 
 
 def _beyond_backward(shape: Shape) -> str | None:
-    slow = f"the limit is {MOST_FOR_BACKWARD} columns, and there are {shape.columns}"
-    return _too_few(shape.inner_rows, shape) or (
-        slow if shape.columns > MOST_FOR_BACKWARD else None
-    )
+    if shape.columns > MOST_FOR_BACKWARD:
+        return f"the limit is {MOST_FOR_BACKWARD} columns, and there are {shape.columns}"
+    return _too_few(shape.inner_rows, shape)
 
 
 REGRESSORS = {
-    "no inputs": Method(partial(_fit, forward_stepwise, tune=False, max_size=0)),
-    "least squares": Method(partial(_fit, ridge_path, tune=False, lams=0), _beyond_least_squares),
-    "best subset": Method(partial(_fit, best_subset), _beyond_best_subset),
-    "forward stepwise": Method(partial(_fit, forward_stepwise, max_size=MOST_STEPS)),
-    "backward stepwise": Method(partial(_fit, backward_stepwise), _beyond_backward),
-    "ridge": Method(partial(_fit, ridge_path), _beyond_svd),
-    "lasso": Method(partial(_sparse, lasso_path), _beyond_sparse),
-    "relaxed lasso": Method(partial(_sparse, relaxed_lasso_path), _beyond_sparse),  # gamma = 0
-    "elastic net": Method(partial(_sparse, elastic_net_path), _beyond_sparse),
-    "PCR": Method(partial(_fit, pcr_path, standardize=True), _beyond_svd),
-    "PLS": Method(partial(_fit, pls_path, standardize=True, max_size=MOST_STEPS), _beyond_svd),
+    "no inputs": Method(partial(_fit, linear.forward_stepwise, max_size=0)),
+    "least squares": Method(partial(_fit, linear.ridge_path, lams=0), _beyond_ols),
+    "best subset": Method(partial(_fit, linear.best_subset), _beyond_best_subset),
+    "forward stepwise": Method(partial(_fit, linear.forward_stepwise, max_size=MOST_STEPS)),
+    "backward stepwise": Method(partial(_fit, linear.backward_stepwise), _beyond_backward),
+    "ridge": Method(partial(_fit, linear.ridge_path), _beyond_svd),
+    "lasso": Method(partial(_sparse, linear.lasso_path), _beyond_sparse),
+    "relaxed lasso": Method(partial(_sparse, linear.relaxed_lasso_path), _beyond_sparse),
+    "elastic net": Method(partial(_sparse, linear.elastic_net_path), _beyond_sparse),
+    "PCR": Method(partial(_fit, linear.pcr_path, standardize=True), _beyond_svd),
+    "PLS": Method(
+        partial(_fit, linear.pls_path, standardize=True, max_size=MOST_STEPS), _beyond_svd
+    ),
 }

@@ -9,18 +9,9 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from ..arrays import Data, Floats, Indices
-from ..core import (
-    PrintsAsTable,
-    as_table,
-    check_count,
-    check_range,
-    check_response,
-    check_seed,
-    generator,
-    listing,
-    nominal_columns,
-    number,
-)
+from ..core import PrintsAsTable, as_table, check_response, listing, number
+from ..core.columns import nominal_columns
+from ..core.options import check_count, check_range, check_seed, generator
 from ..linear import Path, least_squares
 from .identifiers import without_identifiers
 from .preparation import Preparation

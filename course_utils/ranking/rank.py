@@ -61,16 +61,10 @@ def rank_features(
     {'petal_length': 1180.0, 'petal_width': 960.0, 'sepal_length': 119.0, 'sepal_width': 49.0}
     """
     check_choice("criterion", criterion, CRITERIA)
-    options: dict[str, Data] = {
-        "bins": (bins, TABLE_TESTS),
-        "metric": (metric, MODELS),
-        "row_groups": (row_groups, MODELS),
-    }
-    for option, (value, users) in options.items():
+    for option, value in [("bins", bins), ("metric", metric), ("row_groups", row_groups)]:
+        users = list(TABLE_TESTS if option == "bins" else MODELS)
         if value is not None and criterion not in users:
-            raise ValueError(
-                f"{option} applies to the criteria {listing(users)}, not {criterion!r}."
-            )
+            raise ValueError(f"{option} applies to {listing(users)} only, not {criterion!r}.")
     inputs, seed, splits = Columns(X), check_seed(seed), None
     if criterion in CORRELATIONS and target == "auto" and not is_nominal(as_target(y, X)):
         target = "numbers"

@@ -1,3 +1,3 @@
+from .neighbours import TieVotingKNN as TieVotingKNN
 from .nested import nested_cross_validate as nested_cross_validate
 from .search import search_subsets as search_subsets
-from .tie_voting import TieVotingKNN as TieVotingKNN

@@ -8,8 +8,7 @@ from sklearn.metrics import get_scorer, get_scorer_names
 
 from ..arrays import Floats
 from ..core import check_numbers, listing
-from .space import Columns
-from .task import Task
+from .task import Columns, Task
 
 
 class BlackBoxScorer:

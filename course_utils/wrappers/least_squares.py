@@ -12,8 +12,7 @@ import numpy as np
 
 from ..arrays import EPSILON, Floats
 from .black_box import BlackBoxScorer
-from .space import Columns
-from .task import Task
+from .task import Columns, Task
 
 NUMBERS_AT_ONCE = 2**20
 MOST_STORED = 25_000_000  # numbers, over all the prepared folds

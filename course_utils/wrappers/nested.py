@@ -13,29 +13,18 @@ from .search import search_subsets
 from .task import Task
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class NestedCrossValidation(PrintsAsTable):
-    """For each outer fold: the columns chosen, the search's own error, and the held-out error."""
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class NestedCrossValidation(FoldErrors, PrintsAsTable):
+    """For each outer fold: the columns chosen, the search's own error, and its `errors`."""
 
     task: Task
     selections: list[list[str]]
     inner_errors: Floats
-    outer: FoldErrors
-
-    @property
-    def errors(self) -> Floats:
-        """The held-out error in each outer fold."""
-        return self.outer.errors
 
     @property
     def error(self) -> float:
         """The error on rows that had no part in the search or the fit."""
-        return float(self.outer.mean)
-
-    @property
-    def se(self) -> float:
-        """The standard error of `error`, from the spread of the folds."""
-        return float(self.outer.se)
+        return float(self.mean)
 
     @property
     def frequency(self) -> pd.Series:
@@ -50,7 +39,7 @@ class NestedCrossValidation(PrintsAsTable):
         return pd.DataFrame(table, index=pd.RangeIndex(1, len(chosen) + 1, name="fold"))
 
     def _heading(self) -> str:
-        estimate = f"{self.task.error_name} {number(self.error)}, se {number(self.se)}"
+        estimate = f"{self.task.error_name} {number(self.error)}, se {number(float(self.se))}"
         return f"Nested cross-validation: {estimate}"
 
 
@@ -99,4 +88,6 @@ def nested_cross_validate(
         return scorer.refit(tuple(names.get_indexer(found.selected)), fold)
 
     outer = splits.score(search_and_test, "Outer folds")
-    return NestedCrossValidation(task, selections, np.array(inner_errors), outer)
+    return NestedCrossValidation(
+        **vars(outer), task=task, selections=selections, inner_errors=np.array(inner_errors)
+    )

@@ -10,8 +10,7 @@ import pandas as pd
 from ..arrays import Data
 from ..core import PrintsAsTable, align, choose, is_nominal, number
 from ..core.columns import check_column, without_outer_spaces
-from .objective import Objective
-from .space import Subset
+from .objective import Objective, Subset
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,12 +48,9 @@ class Search(PrintsAsTable):
     @property
     def one_se(self) -> list[str]:
         """The columns of the smallest subset allowed that is within one `se` of the best."""
-        objective = self.objective
-        best = [s for s in self._best_by_size() if len(s) in objective.space.sizes]
-        errors, se = [objective.error[s] for s in best], [objective.se[s] for s in best]
-        return list(
-            objective.space.column_names(best[choose(errors, se, "one_se", zero=objective.zero)])
-        )
+        sizes, zero = self.objective.space.sizes, self.objective.zero
+        best = self._table([subset for subset in self._best_by_size() if len(subset) in sizes])
+        return list(best["subset"][choose(best["error"], best["se"], "one_se", zero=zero)])
 
     @property
     def judge(self) -> Objective:
@@ -107,14 +103,9 @@ class Search(PrintsAsTable):
         return [self.objective.best(by_size[size]) for size in sorted(by_size)]
 
     def _table(self, subsets: list[Subset]) -> pd.DataFrame:
-        return pd.DataFrame(
-            {
-                "subset": [self.objective.space.column_names(subset) for subset in subsets],
-                "size": [len(subset) for subset in subsets],
-                "error": [self.objective.error[subset] for subset in subsets],
-                "se": [self.objective.se[subset] for subset in subsets],
-            }
-        )
+        tried = self.objective
+        rows = [(tried.space.column_names(s), len(s), tried.error[s], tried.se[s]) for s in subsets]
+        return pd.DataFrame(rows, columns=["subset", "size", "error", "se"])
 
     def _heading(self) -> str:
         spent = " (the whole budget)" if self.out_of_budget else ""

@@ -3,25 +3,30 @@
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 from sklearn.linear_model import LinearRegression
-from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from ..arrays import Data
 from ..core import check_choice, check_count, generator, read_variables
+from ..core.numbers import LARGEST
 from ..progress import progress
-from .exhaustive import MOST_SUBSETS, exhaustive
-from .objective import BudgetSpent, Objective
+from .black_box import BlackBoxScorer
+from .least_squares import MOST_STORED, LeastSquaresScorer
+from .neighbours import NeighbourScorer, TieVotingKNN, TieVotingScorer
+from .objective import BudgetSpent, Objective, SearchSpace
 from .result import Search
-from .scorers import choose_scorer, steps_of
-from .space import SearchSpace
-from .stepwise import backward, floating, forward
-from .stochastic import annealing, genetic
+from .strategies import MOST_SUBSETS, annealing, backward, exhaustive, floating, forward, genetic
 from .task import Task
 
 STEPWISE = {"forward": forward, "backward": backward, "floating": floating}
 STOCHASTIC = {"annealing": annealing, "genetic": genetic}
 STRATEGIES = ["exhaustive", *STEPWISE, *STOCHASTIC]
 DEFAULT_BUDGET = 500  # of the stochastic searches, which have no end of their own
+SCALERS = (StandardScaler, MinMaxScaler)  # these treat each column on its own
+MOST_DISTANCES = 500_000  # in one fold; with more, scikit-learn's search trees are faster
 
 
 def search_subsets(
@@ -67,13 +72,8 @@ def search_subsets(
 
     The least error of many is biased low. `nested_cross_validate` gives an honest estimate.
 
-    To spread a slow model's search over a Dask cluster, install `distributed` and this package
-    on every machine, and choose joblib's backend. `Client()` with no address starts a local one.
-
-        with distributed.Client(scheduler_address), joblib.parallel_config(backend="dask"):
-            found = cu.search_subsets(model, X, y, n_jobs=-1)
-
-    Annealing tries one subset at a time, so it can keep only one worker busy for each fold.
+    joblib's backends apply, so a Dask cluster can do the work: the manual shows how. Annealing
+    tries one subset at a time, so it can keep only one worker busy for each fold.
 
     >>> import course_utils as cu
     >>> search_subsets(LinearRegression(), *cu.load_prostate(), size=2).selected
@@ -93,7 +93,7 @@ def search_subsets(
 
     total = None if strategy in STEPWISE else min(limit, space.count(MOST_SUBSETS))
     with progress(None, "Trying subsets", total and int(total)) as bar:
-        objective = Objective(choose_scorer(task), space, limit, n_jobs, bar.update)
+        objective = Objective(_choose_scorer(task), space, limit, n_jobs, bar.update)
         finished = _run(strategy, objective, patience, task.splits.seed)
     objective.report = None
 
@@ -122,13 +122,59 @@ def _run(strategy: str, objective: Objective, patience: int, seed: int) -> bool:
 
 
 def _refuse_underdetermined_start(task: Task) -> None:
-    *before, model = steps_of(task.model)
+    *before, model = _steps_of(task.model)
     rows, p = task.splits.fewest_training_rows, task.table.shape[1]
-    only_scaled = all(
-        isinstance(step, StandardScaler | MinMaxScaler | RobustScaler) for step in before
-    )
+    only_scaled = all(type(step) in SCALERS for step in before)
     if isinstance(model, LinearRegression) and only_scaled and p >= rows:
         raise ValueError(
             f"A backward search starts with all {p} columns, and least squares cannot determine "
             f"that many from the {rows} training rows of a fold. Use strategy='forward'."
         )
+
+
+def _choose_scorer(task: Task) -> BlackBoxScorer:
+    """A fast scorer if the model is exactly one that we know, and otherwise the black box.
+
+    A subclass may do anything, so types are compared with `is`, not with `isinstance`.
+    """
+    *scalers, model = _steps_of(task.model)
+    if not _is_plain(task, scalers):
+        return BlackBoxScorer(task)
+    (n, p), folds = task.table.shape, len(task.splits)
+    if type(model) is LinearRegression and _has_defaults(model, but={"copy_X", "n_jobs"}):
+        fits = folds * min(n, 2 * p) * p <= MOST_STORED
+        return LeastSquaresScorer(task, scalers) if fits else BlackBoxScorer(task)
+
+    k = getattr(model, "n_neighbors", None)
+    enough_rows = isinstance(k, Integral) and 0 < int(k) <= task.splits.fewest_training_rows
+    if not enough_rows or isinstance(k, bool) or folds * n * p > MOST_STORED:
+        return BlackBoxScorer(task)
+    if type(model) is TieVotingKNN and not scalers:
+        return TieVotingScorer(task, [], model.n_neighbors)
+    if (
+        type(model) in (KNeighborsClassifier, KNeighborsRegressor)
+        and _has_defaults(model, but={"n_neighbors", "algorithm", "leaf_size", "n_jobs"})
+        and all(len(train) * len(test) <= MOST_DISTANCES for train, test in task.splits)
+    ):
+        return NeighbourScorer(task, scalers, model.n_neighbors)
+    return BlackBoxScorer(task)
+
+
+def _steps_of(model: Any) -> list[Any]:
+    """The steps of a pipeline, or the model alone."""
+    return [step for _, step in model.steps] if type(model) is Pipeline else [model]
+
+
+def _is_plain(task: Task, scalers: list[Any]) -> bool:
+    """Whether the usual error is wanted, on finite doubles that are at most rescaled."""
+    if task.scoring is not None or task.numbers is None:
+        return False
+    if task.as_frames and any(d.kind == "f" and d.itemsize < 8 for d in set(task.table.dtypes)):
+        return False  # the model would compute in single precision
+    finite = bool(np.abs(task.numbers).max() < LARGEST)
+    return finite and all(type(scaler) in SCALERS for scaler in scalers)
+
+
+def _has_defaults(model: Any, but: set[str]) -> bool:
+    defaults = type(model)().get_params()
+    return all(name in but or value == defaults[name] for name, value in model.get_params().items())

@@ -1,7 +1,7 @@
 """What a wrapper works on: a model, a table, a target, the folds and a measure of error."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,19 +10,10 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.utils import get_tags
 
 from ..arrays import Data, Floats
-from ..core import (
-    Splits,
-    as_table,
-    as_target,
-    check_seed,
-    is_frame,
-    is_nominal,
-    listing,
-    make_splits,
-    nominal_columns,
-    read_target,
-)
-from .space import Columns
+from ..core import Splits, as_table, check_seed, is_frame, listing, make_splits, nominal_columns
+from ..core.targets import read_target
+
+Columns: TypeAlias = tuple[int, ...]  # positions in X, in increasing order
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +37,9 @@ class Task:
         seed = check_seed(seed)
         model, table = _seeded_copy(model, seed), as_table(X)
         classifies = is_classifier(model)
-        if not classifies and is_nominal(as_target(y, X, "numbers")):
-            raise ValueError("y holds categories, but the model is a regressor. Use a classifier.")
         target = read_target(y, X, "classes" if classifies else "numbers")
-        if (
-            target.classes is not None
-            and target.classes.dtype.kind == "f"
-            and any(target.classes % 1)
-        ):
+        classes = target.classes
+        if classes is not None and classes.dtype.kind == "f" and any(classes % 1):
             raise ValueError("y holds fractions, but the model is a classifier. Use a regressor.")
         numbers = None
         if not (nominal := table.columns[nominal_columns(table)].tolist()):

@@ -134,7 +134,7 @@ def test_row_groups_stop_the_sites_from_leaking(method):
 @pytest.mark.parametrize("method", EVERY)
 def test_folds_that_divide_a_group_are_refused(method):
     X, y, site = sites()
-    with pytest.raises(ValueError, match="divide the row_groups 'site 0'"):
+    with pytest.raises(ValueError, match="divide row_groups: row 0 is held out"):
         method(X, y, folds=np.arange(60) % 3, row_groups=site)
 
 

@@ -71,6 +71,6 @@ def test_penalties_are_sorted_from_the_largest():
 )
 def test_the_rule_for_classes(y, classes):
     target = core.as_target(y, y)
-    assert core.holds_classes(target) is classes
-    assert core.holds_classes(target, "classes")
-    assert core.is_nominal(target) or not core.holds_classes(target, "numbers")
+    assert core.targets.holds_classes(target) is classes
+    assert core.targets.holds_classes(target, "classes")
+    assert core.is_nominal(target) or not core.targets.holds_classes(target, "numbers")

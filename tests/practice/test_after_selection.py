@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import course_utils as cu
-from course_utils.practice.halves import random_halves
+from course_utils.practice.stability import random_halves
 from tests.cases import base
 from tests.practice.tables import TRUTH, shop
 

@@ -22,8 +22,8 @@ from sklearn.preprocessing import OneHotEncoder
 import course_utils as cu
 from course_utils.practice import regressors
 from course_utils.practice.classifiers import CLASSIFIERS, QuickLogistic
-from course_utils.practice.halves import halves_like
 from course_utils.practice.regressors import REGRESSORS
+from course_utils.practice.stability import halves_like
 from course_utils.practice.study import Method
 from tests.practice.tables import TRUTH, shop
 

@@ -93,7 +93,7 @@ def test_the_plot_and_the_table_show_the_best_subset_of_each_size():
         ({"model": SimpleImputer()}, "model that predicts"),
         ({"model": LogisticRegression()}, "Use a regressor"),
         ({"model": LogisticRegression(), "y": np.ones(100)}, "only one class"),
-        ({"y": ["a", "b"] * 50}, "Use a classifier"),
+        ({"y": ["a", "b"] * 50}, "use a classifier"),
         ({"y": np.ones(99)}, "different lengths"),
         ({"y": np.r_[np.nan, np.ones(99)]}, "1 of 100 rows"),
         ({"X": np.r_[[[1, np.nan]], np.ones((99, 2))]}, "1 of 100 rows, in the columns 'x1'"),
