@@ -2,7 +2,22 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Data, Floats
+from .spectral import SpectralFeatures, expand
+
+
+def fourier_features(
+    X: Data, size: int | None = None, *, keep: str = "varying"
+) -> SpectralFeatures:
+    """Write each row as a sum of cosines and sines, and keep `size` of the coefficients.
+
+    The columns must be in order and evenly spaced. keep="varying" takes the coefficients that
+    vary most over the training rows, which rebuild them best; keep="coarse" the slowest waves.
+
+    >>> fourier_features([[5, 6, 5, 4], [5, 2, 5, 8]], size=1).feature_names
+    ['sin1']
+    """
+    return expand("Fourier", (forward, inverse, labels), X, size, keep)
 
 
 def forward(X: Floats) -> Floats:

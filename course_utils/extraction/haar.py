@@ -8,7 +8,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Data, Floats
+from .spectral import SpectralFeatures, expand
+
+
+def haar_features(X: Data, size: int | None = None, *, keep: str = "varying") -> SpectralFeatures:
+    """Write each row as a sum of Haar wavelets, and keep `size` of the coefficients.
+
+    The columns must be in order, and may be of any number. `keep` is as in `fourier_features`.
+
+    >>> haar_features([[5, 5, 1, 3], [5, 5, 4, 0]], size=1).feature_names
+    ['x2..x3']
+    """
+    return expand("Haar", (forward, inverse, labels), X, size, keep)
 
 
 def forward(X: Floats) -> Floats:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats, Indices
 from ..core import check_choice, check_numbers
-from . import fourier, haar
 from .features import ReversibleFeatures, check_size
 
 
@@ -43,34 +41,15 @@ class SpectralFeatures(ReversibleFeatures):
         return pd.DataFrame(table, index=self.feature_names)
 
 
-def fourier_features(
-    X: Data, size: int | None = None, *, keep: str = "varying"
+def expand(
+    method: str,
+    basis: tuple[Callable, Callable, Callable],
+    X: Data,
+    size: int | None,
+    keep: str,
 ) -> SpectralFeatures:
-    """Write each row as a sum of cosines and sines, and keep `size` of the coefficients.
-
-    The columns must be in order and evenly spaced. keep="varying" takes the coefficients that
-    vary most over the training rows, which rebuild them best; keep="coarse" the slowest waves.
-
-    >>> fourier_features([[5, 6, 5, 4], [5, 2, 5, 8]], size=1).feature_names
-    ['sin1']
-    """
-    return _expand("Fourier", fourier, X, size, keep)
-
-
-def haar_features(X: Data, size: int | None = None, *, keep: str = "varying") -> SpectralFeatures:
-    """Write each row as a sum of Haar wavelets, and keep `size` of the coefficients.
-
-    The columns must be in order, and may be of any number. `keep` is as in `fourier_features`.
-
-    >>> haar_features([[5, 5, 1, 3], [5, 5, 4, 0]], size=1).feature_names
-    ['x2..x3']
-    """
-    return _expand("Haar", haar, X, size, keep)
-
-
-def _expand(
-    method: str, basis: ModuleType, X: Data, size: int | None, keep: str
-) -> SpectralFeatures:
+    """Keep `size` coefficients. A basis is a transform, its inverse, and a function for labels."""
+    forward, inverse, labels_of = basis
     values, names = check_numbers(X)
     n, p = values.shape
     size = check_size(size, p, f"a row of {p} values has only {p} coefficients")
@@ -81,19 +60,19 @@ def _expand(
     mean = values.mean(axis=0)
     squares = np.zeros(p)
     for block in np.array_split(values, min(n, 1 + values.size // 2**16)):  # these fit in the cache
-        coefficients = basis.forward(block - mean)
+        coefficients = forward(block - mean)
         squares += np.einsum("ij,ij->j", coefficients, coefficients)
     # Rounding lets the coarser of two equally varying coefficients win on every machine.
     shares = np.round(squares / (squares.max() or 1), 14)
     kept = np.argsort(-shares, kind="stable")[:size] if keep == "varying" else np.arange(size)
-    labels = basis.labels(names)
+    labels = labels_of(names)
     return SpectralFeatures(
         method,
         names,
         [labels[j] for j in kept],
         kept,
         variances=squares[kept] / max(n - 1, 1),
-        means=basis.forward(mean[None])[0],
-        forward=basis.forward,
-        inverse=basis.inverse,
+        means=forward(mean[None])[0],
+        forward=forward,
+        inverse=inverse,
     )

@@ -233,8 +233,9 @@ def forward_stagewise(
 
     The slope is added to that input's coefficient, and no other coefficient changes. `step_size`
     caps each change, on the scale of standardised inputs; small steps resemble the lasso. The path
-    ends when every correlation is below `tol`, or the residual is `tol` times as long as at first.
-    It also ends after `max_steps`, or with a warning after 20,000 (fewer beyond 1,000 columns).
+    ends when every correlation is below `tol`, or the fit is exact: to seven digits, or to `tol`
+    once n - 1 inputs are in use. It also ends after `max_steps`, or with a warning after 20,000
+    (fewer beyond 1,000 columns).
 
     >>> import course_utils as cu
     >>> path = forward_stagewise(*cu.load_prostate())
@@ -252,13 +253,14 @@ def forward_stagewise(
     Z, y, n = problem.reduced.Z, problem.reduced.y, problem.n
     correlations_with = cache(lambda j: Z[:, j] @ Z / n)
     slopes, variance = y @ Z / n, float(y @ y) / n  # of the residual, which starts as y
-    exact_fit = max(tol**2, 1e-14) * variance
+    total, used = variance, set[int]()
     moved: list[int] = []
     changes: list[float] = []
     while True:
         # 1. Find the input on which the residual has the steepest slope.
         j = int(np.abs(slopes).argmax())
         slope = float(slopes[j])
+        exact_fit = total * max(1e-14, tol**2 if len(used) >= n - 1 else 0)
         converged = variance <= exact_fit or slope**2 < tol**2 * variance
         if converged or len(moved) == limit:
             break
@@ -266,6 +268,7 @@ def forward_stagewise(
         # 2. Add the slope to its coefficient.
         change = max(-cap, min(slope, cap))
         moved.append(j)
+        used.add(j)
         changes.append(change)
 
         # 3. Update the residual's slopes and variance.

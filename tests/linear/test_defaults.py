@@ -126,3 +126,11 @@ def test_a_path_says_whether_it_selects():
     dense = [cu.ridge_path(X, y), cu.pcr_path(X, y), cu.pls_path(X, y)]
     assert not any(path.selects for path in [*dense, cu.elastic_net_path(X, y, 1)])
     assert all(method(X, y).selects for method in [*SPARSE, cu.best_subset, cu.forward_stagewise])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("p", [20, 100])
+def test_stagewise_does_not_end_once_the_huge_coefficient_is_found(p):
+    X, y, X_new, y_new = one_huge_coefficient(60, p, huge=1e5)
+    best = cu.cross_validate(cu.forward_stagewise, X, y, folds=3).best
+    assert np.mean((y_new - best.predict(X_new)) ** 2) < 1
