@@ -30,7 +30,7 @@ def check(notebook: Path, setup: Setup) -> list[str]:
     work = replace(work, documents=[])  # what else lies in the folder is not handed in
     with tempfile.TemporaryDirectory() as out:
         store = Store(Path(out), setup.limits, setup.own_homework)
-        store.seed = 0  # the notebook's own, so the score is the same there and on every run
+        store.seed = 1  # inputs that the notebook did not try, but the same on every run
         result = grade_works([lambda: work], store, setup, [notebook])[0].result
     if not result.answers:
         raise ValueError(f"{notebook.name} cannot be graded: {result.problem}.")

@@ -132,8 +132,8 @@ def _png(record: Any) -> bytes:
 
 
 def _cell_name(code: list[str], cell: int) -> str:
-    first_line = code[cell].strip().partition("\n")[0][:50]
-    return f"code cell {cell + 1} ({first_line})"
+    first_line = re.search(r"^[^#\s].{0,49}", code[cell], re.MULTILINE)  # that is not a comment
+    return f"code cell {cell + 1} ({first_line[0].strip() if first_line else '...'})"
 
 
 def _cells_that_answer(name: str, code: list[str]) -> list[int]:

@@ -36,7 +36,7 @@ from {__package__}.kernel import main
 main(*sys.argv[1:])
 """
 _QUIET = logging.Logger("kernel", logging.CRITICAL)
-_DISK_FAILED = re.compile(rf"\[Errno ({errno.ENOSPC}|{errno.EDQUOT}|{errno.EIO})\]")
+_DISK_FAILED = re.compile(rf"Error: \[Errno ({errno.ENOSPC}|{errno.EDQUOT}|{errno.EIO})\]")
 
 
 class _Stopped(Exception):
@@ -68,8 +68,7 @@ async def run_work(work: Work, room: Room, limits: Limits, seed: int) -> Run:
                 continue
             except _Stopped as reason:
                 run.stopped = run.errors[cell] = str(reason)
-        in_answers = [one.get("error") for one in run.records.values() if isinstance(one, dict)]
-        if _DISK_FAILED.search(str([*run.errors.values(), *in_answers])):
+        if _DISK_FAILED.search(str([run.errors, run.records])):
             raise Trouble(f"the disk of {tempfile.gettempdir()} is full or failing")
         return run
 

@@ -15,7 +15,7 @@ from course_utils.grading import watchdog
 from course_utils.grading.store import Store
 from tests.cases import ROOT
 from tests.grading.classes import need_confinement
-from tests.grading.kernels import MEAN, OPEN, RIGHT, STANDARDISE, graded, points
+from tests.grading.kernels import MEAN, OPEN, RIGHT, STANDARDISE, graded, points, run
 
 pytestmark = pytest.mark.slow
 
@@ -80,6 +80,12 @@ def test_a_full_temporary_disk_leaves_the_notebook_ungraded_until_the_next_run(t
     assert result["trouble"] and not result["answers"] and "is full" in result["problem"]
     assert not list(tmp_path.glob("out/runs/*.json"))
     assert result_of(grader(cells, tmp_path / "out"))[1] == RIGHT
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="uses /dev/full")
+def test_a_full_disk_that_only_a_students_function_meets_is_trouble_too():
+    with pytest.raises(watchdog.Trouble, match="full"):
+        run([OPEN, "hw.answer('standardise', lambda x: open('/dev/full', 'wb', 0).write(b'x'))"])
 
 
 @pytest.mark.parametrize("who", ["everything", "the kernel"])
