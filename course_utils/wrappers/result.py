@@ -52,11 +52,6 @@ class Search(PrintsAsTable):
         best = self._table([subset for subset in self._best_by_size() if len(subset) in sizes])
         return list(best["subset"][choose(best["error"], best["se"], "one_se", zero=zero)])
 
-    @property
-    def judge(self) -> Objective:
-        """The objective."""
-        return self.objective
-
     @cached_property
     def history(self) -> pd.DataFrame:
         """Every subset tried, once each and in order: subset, size, error and se."""

@@ -93,6 +93,7 @@ def test_listing_the_same_folds_again_changes_nothing(method):
     assert np.allclose(method(*base(), folds=3 * once), method(*base(), folds=once))
 
 
+@pytest.mark.slow
 def test_repeated_folds_do_not_make_the_one_standard_error_rule_keep_more():
     X, y = cu.load_diabetes()
     folds = 20 * list(KFold(5, shuffle=True, random_state=0).split(X))
@@ -115,6 +116,7 @@ def test_labels_in_another_order_than_the_rows_are_refused(method, option, array
 
 @pytest.mark.parametrize("method", EVERY)
 @pytest.mark.parametrize("folds", [6, 10, "loo", GroupKFold(6)])
+@pytest.mark.slow
 def test_row_groups_are_held_out_whole(method, folds):
     X, y, site = sites()
     assert np.allclose(method(X, y, folds=folds, row_groups=site), method(X, y, folds=site))

@@ -169,6 +169,7 @@ WITH_CLASSES = {
     ],
     ids=["digits", "half precision", "stray spaces"],
 )
+@pytest.mark.slow
 def test_classes_may_be_written_in_any_way(method, write):
     X, y = table()
     codes = np.digitize(y, [-1, 1])

@@ -54,6 +54,7 @@ def awkward(name):
         "offset and units",
     ],
 )
+@pytest.mark.slow
 def test_the_quick_fold_fits_equal_plain_refits(method, standardize, name):
     (X, y), options = awkward(name), {"folds": 4, "standardize": standardize}
     quick = cu.cross_validate(method, X, y, **options)

@@ -35,6 +35,7 @@ def test_any_selecting_path_finds_the_truth_and_never_exceeds_the_size(method):
     assert np.all(found.by_size.sum() <= found.by_size.columns + 1e-12)
 
 
+@pytest.mark.slow
 def test_on_pure_noise_the_false_selections_stay_within_the_bound():
     kept = []
     for seed in range(12):
@@ -73,6 +74,7 @@ def test_the_estimating_rows_have_no_say_in_the_choice():
     assert cu.split_inference(cu.lasso_path, X, y).selected == found.selected == ["x0", "x1", "x2"]
 
 
+@pytest.mark.slow
 def test_split_intervals_cover_at_their_level_where_naive_ones_do_not():
     split, naive = [], []
     for seed in range(300):

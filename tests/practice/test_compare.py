@@ -39,6 +39,7 @@ def classes():
     return cu.compare_methods(X, np.where(y > y.median(), "high", "low"), 3, rule="one_se")
 
 
+@pytest.mark.slow
 def test_the_error_equals_scikit_learns_with_preparation_inside_the_folds(numbers):
     prepare = make_column_transformer(
         (OneHotEncoder(drop="first"), ["region", "colour"]), remainder=SimpleImputer()
@@ -49,6 +50,7 @@ def test_the_error_equals_scikit_learns_with_preparation_inside_the_folds(number
     assert numbers.se["least squares"] == pytest.approx(errors.std(ddof=1) / 2, rel=1e-9)
 
 
+@pytest.mark.slow
 def test_each_error_is_that_of_refitting_the_exported_pipeline(numbers):
     for name in ("best subset", "lasso"):
         scores = cross_val_score(
@@ -57,6 +59,7 @@ def test_each_error_is_that_of_refitting_the_exported_pipeline(numbers):
         assert np.allclose(numbers.errors[name], -scores)
 
 
+@pytest.mark.slow
 def test_results_name_the_users_own_columns(numbers, classes):
     assert list(numbers.fitted) == list(REGRESSORS) and list(classes.fitted) == list(CLASSIFIERS)
     for found, name in [(numbers, "best subset"), (classes, "forward wrapper")]:
@@ -65,6 +68,7 @@ def test_results_name_the_users_own_columns(numbers, classes):
     assert numbers.kept[numbers.simplest].sum() == 3 and numbers.notes == classes.notes == []
 
 
+@pytest.mark.slow
 def test_every_pickled_pipeline_predicts_from_raw_rows(numbers, classes):
     X, y = shop(seed=1)
     X = X[X.columns[::-1]].assign(colour="purple", noise=None, remark="new")
@@ -75,6 +79,7 @@ def test_every_pickled_pipeline_predicts_from_raw_rows(numbers, classes):
         assert pickle.loads(pickle.dumps(classes.pipeline(name))).score(X, labels) > 0.8, name
 
 
+@pytest.mark.slow
 def test_the_comparison_does_not_depend_on_units():
     X, y = shop()
     names = ["ridge", "elastic net", "PCR", "PLS"]
@@ -83,6 +88,7 @@ def test_the_comparison_does_not_depend_on_units():
     assert np.allclose(other.error / 1e6, first.error, rtol=0.01)
 
 
+@pytest.mark.slow
 def test_wide_noise_looks_like_noise_and_oversized_methods_are_named():
     rng = np.random.default_rng(0)
     X, y = rng.standard_normal((60, 300)), rng.standard_normal(60)
@@ -124,6 +130,7 @@ def test_groups_and_time_order_hold_in_the_inner_folds_too(monkeypatch):
     assert len(ordered) == 12 and all(train.max() < test.min() for train, test in ordered)
 
 
+@pytest.mark.slow
 def test_a_list_of_folds_is_as_good_as_its_splitter():
     X, y = shop()
     ordered, labels = TimeSeriesSplit(3, gap=2), np.arange(200) % 4
@@ -134,6 +141,7 @@ def test_a_list_of_folds_is_as_good_as_its_splitter():
     assert found.error.item() < 0.15
 
 
+@pytest.mark.slow
 def test_repeating_the_folds_does_not_shrink_the_standard_error(numbers):
     X, y = shop()
     again = cu.compare_methods(X, y, 4 * list(KFold(4).split(X)), methods="least squares")
@@ -167,12 +175,14 @@ def test_halves_in_time_order_are_long_stretches():
     assert all(np.diff(half).min() == 1 and np.sum(np.diff(half) > 1) < 5 for half in halves)
 
 
+@pytest.mark.slow
 def test_a_rare_class_in_time_order_is_balanced_among_the_tested_rows():
     X, y = shop()[0], np.isin(np.arange(200), [20, 22, 24, 30, 40, 45, 70, 120, 170])
     found = cu.compare_methods(X, y, TimeSeriesSplit(3), methods=["no inputs", "L1 logistic"])
     assert found.error["no inputs"] == pytest.approx(0.5)
 
 
+@pytest.mark.slow
 def test_on_noise_a_classifier_may_keep_nothing_and_a_copy_of_the_target_is_named():
     X, y = shop()[0], np.arange(200) % 8 == 3
     wanted = ["test filter", "forward wrapper"]
@@ -229,11 +239,13 @@ def test_a_row_number_in_a_sorted_table_is_used_only_on_request():
     assert cu.compare_methods(X, y, methods=["least squares"], keep=["row"]).error.item() < 0.1
 
 
+@pytest.mark.slow
 def test_the_stability_of_a_method_tells_real_variables_from_noise(numbers, classes):
     assert sorted(numbers.stability("forward stepwise", pairs=4).selected) == TRUTH
     assert set(classes.stability("test filter", pairs=2).selected) >= {"age", "region"}
 
 
+@pytest.mark.slow
 def test_the_plot_shows_each_error(classes):
     ax = classes.plot()
     names = [label.get_text().rsplit(" (", 1)[0] for label in ax.get_yticklabels()]

@@ -132,6 +132,7 @@ def test_what_deserves_a_look_is_noted(table, note):
     assert note in repr(cu.check_table(table, "spend"))
 
 
+@pytest.mark.slow
 def test_a_grouped_table_with_an_identifier_ends_in_a_saved_pipeline(run, tmp_path):
     table = TABLE.sort_values("spend").assign(row=range(200), shop=np.arange(200) % 12)
     names = run(table, cells=None, GROUP="shop", SAVE_AS=tmp_path / "model.pickle")
@@ -139,6 +140,7 @@ def test_a_grouped_table_with_an_identifier_ends_in_a_saved_pipeline(run, tmp_pa
     assert pickle.loads((tmp_path / "model.pickle").read_bytes()).score(*shop(seed=1)) > 0.85
 
 
+@pytest.mark.slow
 def test_a_time_ordered_table_of_classes_ends_in_a_classifier(run):
     table = TABLE[["age", "region"]].assign(spend=np.where(TABLE["age"] > 50, "old", "young"))
     names = run(table, cells=None, IN_TIME_ORDER=True)
@@ -155,6 +157,7 @@ def test_recoding_drops_a_rare_class_and_turns_a_code_into_a_gap(run):
     assert names["X"]["score"].isna().sum() == 1 and names["X"]["score"].min() == 0
 
 
+@pytest.mark.slow
 def test_the_coefficients_of_two_classes_are_headed_by_the_class_that_they_favour(run):
     score = np.random.default_rng(0).standard_normal(200)
     table = pd.DataFrame({"score": score, "spend": np.where(score > 0, "high", "low")})

@@ -31,6 +31,7 @@ NOISE = {
 
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("noise", NOISE)
+@pytest.mark.slow
 def test_noise_gives_no_heap_of_discoveries(noise, target):
     table = cu.rank_features(NOISE[noise](np.random.default_rng(0)), TARGETS[target])
     assert np.mean(table["p_value"] <= 0.05) < 0.075

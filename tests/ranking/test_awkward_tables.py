@@ -124,6 +124,7 @@ def test_a_wide_table_scores_as_its_columns_do_alone(criterion):
     np.testing.assert_array_equal(X, before)
 
 
+@pytest.mark.slow
 def test_a_wide_table_is_not_copied():
     X = np.random.default_rng(0).standard_normal((100, 40_000))
     cu.rank_features(X[:, :2], X[:, 0])  # so that imports are not counted

@@ -173,6 +173,7 @@ def test_noise_is_significant_at_about_the_stated_rate(criterion):
 
 
 @pytest.mark.parametrize(("n", "levels", "classes"), [(200, 6, 6), (300, 30, 3), (100, 20, 2)])
+@pytest.mark.slow
 def test_the_g_test_holds_its_level_with_few_rows_in_a_cell(n, levels, classes):
     codes = np.tile(np.arange(n)[:, None] % levels, 20_000)
     shuffled = np.random.default_rng(0).permuted(codes, axis=0)

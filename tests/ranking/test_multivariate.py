@@ -55,6 +55,7 @@ def relieff_row_by_row(X, y, k):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("numeric_target", [False, True])
+@pytest.mark.slow
 def test_each_mrmr_step_takes_the_best_by_scikit_learns_information(seed, numeric_target):
     rng = np.random.default_rng(seed)
     X = pd.DataFrame(rng.standard_normal((120, 6)) @ rng.standard_normal((6, 6))).add_prefix("x")

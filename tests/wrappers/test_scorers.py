@@ -159,6 +159,7 @@ def awkward(kind):
         "wide",
     ],
 )
+@pytest.mark.slow
 def test_updated_fits_equal_refits(kind, strategy, grouped):
     X, y = awkward(kind)
     strategy = "forward" if kind == "wide" and strategy == "backward" else strategy
@@ -186,6 +187,7 @@ def test_a_stepwise_search_solves_only_its_first_subset_afresh(kind, monkeypatch
 
 
 @pytest.mark.parametrize("pipeline", [False, True])
+@pytest.mark.slow
 def test_a_scoring_function_may_look_at_the_coefficients(pipeline):
     def penalised(model, X, y):
         coef = (model[-1] if pipeline else model).coef_

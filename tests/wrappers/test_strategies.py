@@ -24,6 +24,7 @@ def search(*args, **options):
 
 @pytest.mark.parametrize("direction", ["forward", "backward"])
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.slow
 def test_greedy_searches_choose_as_scikit_learn_does(direction, seed):
     X, y = mixed(seed)
     peer = SequentialFeatureSelector(
@@ -56,6 +57,7 @@ def test_floating_search_drops_the_decoy_that_forward_search_keeps(size):
 
 
 @pytest.mark.parametrize("strategy", ["annealing", "genetic"])
+@pytest.mark.slow
 def test_random_searches_mostly_find_the_best_of_4368_subsets_in_300_tries(strategy):
     X, y = decoy_and_pair()
     best = search(X, y, "exhaustive", 5).selected

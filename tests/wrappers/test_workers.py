@@ -23,17 +23,20 @@ def history(model, strategy, n_jobs):
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("model", [LinearRegression(), RANDOM_MODEL], ids=["fast", "black box"])
+@pytest.mark.slow
 def test_any_number_of_workers_tries_the_same_subsets_with_the_same_errors(model, strategy):
     with joblib.parallel_config(backend="threading"):
         shared = history(model, strategy, 3)
     assert_frame_equal(shared, history(model, strategy, 1), check_exact=True)
 
 
+@pytest.mark.slow
 def test_worker_processes_give_the_same_result():
     shared = history(RANDOM_MODEL, "forward", 2)
     assert_frame_equal(shared, history(RANDOM_MODEL, "forward", 1), check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_does_the_work_and_gives_the_same_result(monkeypatch, tmp_path):
     connect = socket.socket.connect
 
