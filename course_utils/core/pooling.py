@@ -1,5 +1,6 @@
 """From the errors in the folds to a mean, a standard error and a choice."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,7 @@ RULES = ["best", "one_se"]
 ROUNDING = 1e-10  # errors whose ratio is this close to 1 are equal
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class FoldErrors:
     """`errors` has a row for each fold, and a column for each candidate if there are several.
 
@@ -35,11 +36,11 @@ class FoldErrors:
         Holding the same rows out again brings no new data, so K counts one pass through them.
         """
         K = len(self.errors) / self.repeats
-        return np.sqrt(self._average((self.errors - self.mean) ** 2) / max(K - 1, 1))
+        return np.sqrt(self._average((e - self.mean) ** 2 for e in self.errors) / max(K - 1, 1))
 
-    def _average(self, values: Floats) -> Floats:
+    def _average(self, folds: Iterable[Floats]) -> Floats:
         """Fold by fold, so that a candidate's result does not depend on the others beside it."""
-        return np.cumsum(values.T * self.weights, axis=-1)[..., -1] / self.weights.sum()
+        return sum(map(np.multiply, self.weights, folds)) / self.weights.sum()
 
 
 def choose(mean: Data, se: Data, rule: str, *, zero: float = 0.0) -> int:

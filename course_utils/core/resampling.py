@@ -85,12 +85,13 @@ class Splits(Sequence[Split]):
 
             parallel = Parallel(n_jobs, return_as="generator")
             results = parallel(delayed(error_in)(fold) for error_in, fold in pieces)
-        errors = []
-        for result in progress(results, description, len(self)) if description else results:
-            errors.append(result)
-            if len(errors) == len(self):
-                yield FoldErrors(np.array(errors), self.sizes, self.repeats)
-                errors = []
+        K = len(self)
+        for k, result in enumerate(progress(results, description, K) if description else results):
+            if k % K == 0:
+                errors = np.empty((K, *np.shape(result)))
+            errors[k % K] = result
+            if k % K == K - 1:
+                yield FoldErrors(errors, self.sizes, self.repeats)
 
     def inner(self, rows: Indices) -> Self:
         """Folds of the same kind for these rows alone, to tune a method inside an outer fold."""

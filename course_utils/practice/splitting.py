@@ -65,6 +65,8 @@ def split_inference(
     >>> found.selected, bool(all(found.intervals["low"] > 0))
     (['bmi', 'ltg'], True)
     """
+    if "row_groups" in options:
+        raise ValueError("These intervals need independent rows. Keep one row of each group.")
     table, seed = as_table(X), check_seed(seed)
     selection = Selection(path_function, table.columns, options)
     share, level = check_range("share", share, 0.05, 0.95), check_range("level", level, 0.5, 0.9999)

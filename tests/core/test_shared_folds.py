@@ -96,7 +96,7 @@ def test_listing_the_same_folds_again_changes_nothing(method):
 @pytest.mark.slow
 def test_repeated_folds_do_not_make_the_one_standard_error_rule_keep_more():
     X, y = cu.load_diabetes()
-    folds = 20 * list(KFold(5, shuffle=True, random_state=0).split(X))
+    folds = 20 * list(PredefinedSplit(np.arange(len(y)) % 5).split())
     once, again = (cu.cross_validate(cu.forward_stepwise, X, y, f) for f in (folds[:5], folds))
     assert np.allclose(again.se, once.se) and again.one_se.selected == once.one_se.selected
     selector = cu.WrapperSelector(OLS, rule="one_se", folds=folds).fit(X, y)
@@ -214,3 +214,8 @@ def test_too_many_folds_are_refused_with_the_alternative():
     X = np.random.default_rng(0).normal(size=(100_001, 2))
     with pytest.raises(ValueError, match=r"limit is 100,000.*\.loo"):
         cu.cross_validate(cu.ridge_path, X, X[:, 0], "loo")
+
+
+def test_pooled_results_print_as_tables():
+    cv, outer = cu.cross_validate(cu.pcr_path, *base()), cu.nested_cross_validate(OLS, *base())
+    assert repr(cv).startswith("PCR: 10-fold") and "outer_error" in repr(outer)
