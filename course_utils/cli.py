@@ -9,10 +9,15 @@ from typing import Any
 import click
 
 from .grading.limits import MB, Limits
+from .grading.systems import TITLES
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _POSITIVE = click.FloatRange(min=0, min_open=True)
+_CLASS = click.argument("folder", type=_FOLDER, metavar="DIR")
+_OLD_HOMEWORK = click.option(
+    "--homework", type=_FILE, multiple=True, help="Your own homework file, for a format 1 folder."
+)
 
 
 class _Commands(click.Group):
@@ -91,20 +96,68 @@ def check(notebook: Path, setup: Any) -> None:
     _say(check(notebook, setup))
 
 
+def _export_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that `grade` and `export` share."""
+    for option in [
+        click.option("--partial", is_flag=True, help="Export totals even where marks are pending."),
+        click.option("--feedback", is_flag=True, help="Write feedback.zip, for a bulk upload."),
+        click.option("--grade-column", help="The worksheet's grade column, if not recognised."),
+        click.option("--moodle", type=_FILE, help="Fill in this Moodle worksheet, as moodle.csv."),
+        click.option("--canvas", metavar="TITLE", help="Write canvas.csv for assignment TITLE."),
+    ]:
+        command = option(command)
+    return command
+
+
 @main.command()
 @click.argument("submissions", type=click.Path(exists=True, path_type=Path))
-@click.option("--out", type=_FOLDER, required=True, help="The folder for grades and pages.")
-@click.option("--canvas", metavar="TITLE", help="Write canvas.csv for the assignment TITLE.")
-@click.option("--moodle", type=_FILE, help="Fill in this Moodle worksheet, as moodle.csv.")
-@click.option("--grade-column", help="The worksheet's grade column, if it is not recognised.")
-@click.option("--partial", is_flag=True, help="Export totals even where marks are pending.")
+@click.option("--out", type=_FOLDER, required=True, help="The class's folder. A run adds to it.")
+@click.option("--system", type=click.Choice(list(TITLES)), help="Where the download comes from.")
+@_export_options
 @click.option("--jobs", type=click.IntRange(min=1), help="Kernels at a time; by default all cores.")
 @_running_options
-def grade(submissions: Path, out: Path, setup: Any, **exports: Any) -> None:
-    """Grade SUBMISSIONS: a folder, one notebook, or a zip from Moodle or Canvas."""
+def grade(submissions: Path, out: Path, system: str | None, setup: Any, **exports: Any) -> None:
+    """Grade SUBMISSIONS: a folder, one notebook, or a learning system's zip."""
     from .commands.grade import Exports, grade
 
-    _say(grade(submissions, out, setup, Exports(**exports)))
+    _say(grade(submissions, out, setup, Exports(**exports), system))
+
+
+@main.command()
+@_CLASS
+@_export_options
+@_OLD_HOMEWORK
+def export(folder: Path, homework: tuple[Path, ...], **exports: Any) -> None:
+    """Write the grades, pages and exports of the class in DIR, without running a notebook."""
+    from .commands.export import Exports, Folder, export
+
+    _say(export(Folder.existing(folder, homework), Exports(**exports)))
+
+
+@main.command()
+@_CLASS
+@click.argument("file")
+@click.argument("person", required=False)
+def assign(folder: Path, file: str, person: str | None) -> None:
+    """Say that FILE, which has been graded into DIR, is PERSON's.
+
+    PERSON is a name, an id, another of their files, an account such as canvas:503, or "new".
+    Without PERSON, this says that FILE is nobody else's, and is the one of its owner's that counts.
+    """
+    from .commands.export import Folder, assign
+
+    _say(assign(Folder.existing(folder), file, person))
+
+
+@main.command()
+@_CLASS
+@click.argument("person")
+@click.option("--undo", is_flag=True, help="Bring the person back.")
+def remove(folder: Path, person: str, undo: bool) -> None:
+    """Take PERSON (a name, an id or a file) out of the class in DIR. Their marks are kept."""
+    from .commands.export import Folder, remove
+
+    _say(remove(Folder.existing(folder), person, undo))
 
 
 @main.command()

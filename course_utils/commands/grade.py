@@ -1,76 +1,123 @@
-"""`course grade` and `course check`: from submissions to grades."""
+"""`course grade`: from a download to grades. A run adds to the class in the folder."""
 
-from dataclasses import dataclass
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
-from ..grading.batch import Setup, grade_works, load_assignments
-from ..grading.exports import Worksheet, canvas_csv
+from ..files import digest
+from ..grading.batch import Outcome, Setup, grade_works, load_assignments
+from ..grading.decisions import change_system
+from ..grading.folder import Folder
 from ..grading.gradebook import Gradebook
-from ..grading.marks import MarksFile
-from ..grading.reports import write_reports
+from ..grading.hand_ins import EMPTY, sort_files, work_of
+from ..grading.matching import enter
+from ..grading.roll import HandIn, Roll
+from ..grading.rubrics import Homework
 from ..grading.store import Store
-from ..grading.submissions import Graded, open_submissions
+from ..grading.submissions import Download, read_download
+from ..grading.systems import TITLES, Label, Listing, read_labels, recognise
+from ..grading.upgrade import own_id
+from .export import Exports, write_out
 
 
-@dataclass(frozen=True)
-class Exports:
-    """The Canvas assignment's title and the path of Moodle's worksheet, where wanted."""
-
-    canvas: str | None = None
-    moodle: Path | None = None
-    grade_column: str | None = None
-    partial: bool = False
-
-
-def grade(source: Path, out: Path, setup: Setup, exports: Exports) -> list[str]:
-    """Grade a class into `out`, and return the lines to tell the teacher."""
+def grade(
+    source: Path, out: Path, setup: Setup, exports: Exports, system: str | None = None
+) -> list[str]:
+    """Grade `source` into `out`, and return the lines to tell the teacher."""
     if source.resolve() == out.resolve():
         raise ValueError("Give --out a folder of its own, not the folder of the submissions.")
-    MarksFile(out / "marks.csv")  # a file that cannot be read is reported before the long work
-    worksheet = Worksheet(exports.moodle, exports.grade_column) if exports.moodle else None
-    book, marks, store = _gradebook(source, out, setup, skip=exports.moodle)
-    marks.save()
-
-    files, notes = {}, []
-    if exports.canvas:
-        files["canvas.csv"], said = canvas_csv(book, exports.canvas, exports.partial)
-        notes += [f"canvas.csv: {note}." for note in said]
-    if worksheet:
-        files["moodle.csv"], said = worksheet.filled(book, exports.partial)
-        notes += [f"moodle.csv: {note}." for note in said]
-    notes += write_reports(out, book, store, files)
-    for row in marks.unmatched:
-        notes.append(f"marks.csv keeps marks for {row['file']!r}, which is not among these files.")
-    return [*_summary(book), *notes, f"Open {out / 'class.html'}. Grades: {out / 'grades.csv'}."]
-
-
-def _gradebook(
-    source: Path, out: Path, setup: Setup, skip: Path | None = None
-) -> tuple[Gradebook, MarksFile, Store]:
     assignments = load_assignments(setup.own_homework)
-    not_submissions = [*setup.own_homework, *filter(None, [skip])]
-    if not source.resolve().is_relative_to(out.resolve()):
-        not_submissions.append(out)
-    with open_submissions(source, not_submissions) as submissions:
-        store = Store(out, setup.limits, setup.own_homework)
-        outcomes = grade_works([one.work for one in submissions], store, setup, [source])
-        graded = [
-            Graded(one, outcome.result, outcome.key, one.version(), outcome.reused)
-            for one, outcome in zip(submissions, outcomes, strict=True)
-        ]
-    marks = MarksFile(out / "marks.csv")
-    return Gradebook(graded, assignments, marks), marks, store
+    folder = Folder(out, setup.own_homework)
+    roll = folder.book().roll  # marks that cannot be read are reported before the long work
+    exports.check()
+    skip = dict.fromkeys(setup.own_homework, "your homework file") | {out: "the grading folder"}
+    skip |= {exports.moodle: "your Moodle worksheet"} if exports.moodle else {}
+    download = read_download(source, folder.copies, skip)
+    found, labels = _labels(download, folder, roll, system)
+    incoming = sort_files(download, labels, folder.copies)
+
+    # Those who are not in this download are graded again, if that can be done as it was before.
+    limits = digest(asdict(setup.limits))[:8]
+    here = {one.version for one in incoming}
+    absent = [
+        one
+        for person in roll.people.values()
+        for one in person.hand_ins
+        if one.limits == limits and one.version not in here and not person.removed
+        if one in person.latest or one.id == person.chosen
+        if folder.result(one).homework in ("", *assignments)
+    ]
+    works = [partial(work_of, one, folder.copies) for one in [*incoming, *absent]]
+    store = Store(out, setup.limits, setup.own_homework)
+    private = [source, *map(Path, roll.sources)]
+    outcomes = grade_works(works, store, setup, [path for path in private if path.exists()])
+
+    with folder.change() as draft:  # marking may have gone on meanwhile
+        again = {
+            one.id: outcome for one, outcome in zip(absent, outcomes[len(incoming) :], strict=True)
+        }
+        for _, one in draft.roll.hand_ins():
+            if one.id in again:
+                _note(one, again[one.id], limits)
+        for one, outcome in zip(incoming, outcomes, strict=False):
+            _note(one, outcome, limits)
+        for name in {outcome.result.homework for outcome in outcomes if outcome.result.answers}:
+            draft.roll.homework[name] = Homework.of(assignments[name])
+        if system or labels:
+            change_system(draft.roll, found)
+        enter(draft.roll, incoming, download.source, draft.marked)
+        draft.roll.ignored |= download.ignored
+        exports.remember(draft.roll, folder)
+
+    reused = sum(outcome.reused for outcome in outcomes[: len(incoming)])
+    summary = _summary(folder.book(), incoming, reused, len(download.ignored))
+    return [*summary, *write_out(folder, exports), f'To mark the class: course mark "{out}"']
 
 
-def _summary(book: Gradebook) -> list[str]:
+def _labels(
+    download: Download, folder: Folder, roll: Roll, system: str | None
+) -> tuple[str, dict[str, Label]]:
+    """The class's system, which is decided once, and what it says of these files."""
+
+    def first_line(path: str) -> str:
+        file = download.files.get(path)
+        text = folder.copies.read(file.content)[:500] if file and file.content else b""
+        return text.decode(errors="replace").partition("\n")[0]
+
+    known = [one.file.path for _, one in roll.hand_ins()]
+    whole = Listing({*download.files, *known}, download.source.name, first_line)
+    system = system or roll.system or recognise(whole)
+    labels = read_labels(system, whole)
+    return system, {path: labels[path] for path in download.files if path in labels}
+
+
+def _note(one: HandIn, outcome: Outcome, limits: str) -> None:
+    result = outcome.result
+    one.run, one.problem, one.limits = outcome.key, result.problem, limits
+    one.student = own_id(result.student) or one.student
+    worked = any(answer.points != 0 for answer in result.answers.values())
+    one.telling = bool(one.student or worked) if result.answers else one.core != EMPTY
+
+
+def _summary(book: Gradebook, incoming: list[HandIn], reused: int, ignored: int) -> list[str]:
     grades = book.grades
     failed = [grade for grade in grades if grade.total is None]
-    reused = sum(grade.graded.reused for grade in grades)
     counts = {
         "Graded": f"{len(grades) - len(failed)} of {len(grades)}",
         "Unchanged, so not run again": reused,
-        "Flagged": sum(bool(grade.flags) for grade in grades),
+        "Flagged": sum(bool(grade.flags or grade.doubts) for grade in grades),
         "Waiting for your marks": sum(grade.pending for grade in grades),
+        "Ignored files": ignored,
     }
-    headline = " ".join(f"{label}: {count}." for label, count in counts.items() if count)
-    return [headline, *(f"{grade.file}: {grade.status}." for grade in failed)]
+    lines = [" ".join(f"{label}: {count}." for label, count in counts.items() if count)]
+    if any(one.account for one in incoming):
+        lines.append(f"The file names are read as {TITLES[book.roll.system]}'s (see --system).")
+    lines += [f"{grade.file}: {grade.status}." for grade in failed]
+    lines += [f"To settle: {g.file}: {doubt}." for g in grades for doubt in g.doubts]
+    here = {one.id for one in incoming}
+    for grade in book.removed:
+        if any(one.id in here for one in grade.person.hand_ins):
+            lines.append(f"{grade.name} was removed from the class, and stays out.")
+    if old := sum(not grade.hand_in.source for grade in grades):
+        lines.append(f"An earlier release graded {old} of the class. Grade their files again.")
+    return lines

@@ -1,123 +1,119 @@
-"""The files that Canvas and Moodle import. A grade that is not final is left out and named."""
+"""What goes back to a learning system. A grade that is not final is left out and named."""
 
-import re
-from collections import defaultdict
-from html import escape
-from pathlib import Path
+import io
+import zipfile
+from collections import Counter
+from dataclasses import dataclass, field
 
+from .folder import Folder
 from .gradebook import Grade, Gradebook
-from .spreadsheets import number_text, read_number, read_table, table_text
+from .pages import feedback_page
+from .spreadsheets import number_text, table_text
+from .systems import TITLES, Account
+from .worksheet import Worksheet, as_comment, comment_html
+
+FRESH_WORKSHEET = (
+    "Moodle skips a grade that it changed after the worksheet was downloaded, so a second upload "
+    "needs a fresh worksheet"
+)
 
 
-def canvas_csv(book: Gradebook, title: str, partial: bool) -> tuple[str, list[str]]:
-    """The import file for the assignment called `title`, and notes on who is left out."""
-    final, notes = _final_grades(book, "canvas", partial)
+@dataclass
+class Export:
+    """Who is in a file, who is left out and why, and what else to tell the teacher."""
+
+    grades: list[Grade] = field(default_factory=list)
+    left_out: list[tuple[Grade, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    text: str = ""
+
+    def leave_out(self, reasons: dict[Grade, str]) -> None:
+        self.left_out += reasons.items()
+        self.grades = [grade for grade in self.grades if grade not in reasons]
+
+
+def canvas_export(book: Gradebook, partial: bool = False) -> Export:
+    """Canvas's import file, for the assignment whose title the roll holds."""
+    export = _final(book, "canvas", partial)
     rows = [
-        [owner.name, user, "", number_text(grade.total or 0)]
-        for user, grade in final.items()
-        if (owner := grade.graded.submission.owner)
+        [account.name or grade.name, account.id, "", number_text(grade.total or 0)]
+        for grade in export.grades
+        if (account := grade.person.account)
     ]
-    return table_text(["Student", "ID", "Section", title], rows), notes
+    export.text = table_text(["Student", "ID", "Section", book.roll.canvas], rows)
+    return export
 
 
-class Worksheet:
-    """Moodle's offline grading worksheet: by its English headers, or else by Moodle's layout."""
-
-    def __init__(self, path: Path, grade_column: str | None) -> None:
-        self.path = path
-        self.header, self.rows = read_table(path)
-        self._names = [name.casefold() for name in self.header]
-        self.ids = [re.findall(r"\d+", row[self._column("identifier", 0)]) for row in self.rows]
-        if not self.rows or any(len(found) != 1 for found in self.ids):
-            raise ValueError(
-                f"{path} is not a Moodle grading worksheet: under one row of headers, each row "
-                'should start with an identifier such as "Participant 123".'
-            )
-        if grade_column is not None and grade_column not in self.header:
-            raise ValueError(f"{path} has no column {grade_column!r}, only {self.header}.")
-        self.grade = self.header.index(grade_column) if grade_column else self._grade_column()
-        self.maximum = self._maximum()
-        dates = [k for k, name in enumerate(self.header) if name.endswith((")", "）"))]
-        self.comments = self._column("feedback comments", dates[-1] + 1 if dates else -1)
-
-    def filled(self, book: Gradebook, partial: bool) -> tuple[str, list[str]]:
-        """The worksheet with totals, scaled to its maximum grade, and the teacher's comments."""
-        final, notes = _final_grades(book, "moodle", partial)
-        for (participant,), row in zip(self.ids, self.rows, strict=True):
-            if grade := final.pop(participant, None):
-                scale = self.maximum / grade.out_of if self.maximum and grade.out_of else 1
-                if scale != 1:
-                    notes.append(f"totals out of {grade.out_of:g} are scaled to {self.maximum:g}")
-                row[self.grade] = number_text((grade.total or 0) * scale)
-                if grade.marks.comment and 0 < self.comments < len(row):
-                    row[self.comments] = escape(grade.marks.comment, quote=False)  # shown as HTML
-        notes += [f"{grade.file} is left out: not in the worksheet" for grade in final.values()]
-        return table_text(self.header, self.rows), list(dict.fromkeys(notes))
-
-    def _column(self, english: str, otherwise: int) -> int:
-        return self._names.index(english) if english in self._names else otherwise
-
-    def _numbers(self, column: int) -> set[float | None]:
-        return {read_number(row[column]) if column < len(row) else None for row in self.rows}
-
-    def _grade_column(self) -> int:
-        """The word in "Last modified (grade)", or else the column before the maximum grade."""
-        bracketed = {"grade", *re.findall(r"\((.+)\)", "\n".join(self._names))}
-        found = [k for k, name in enumerate(self._names) if name in bracketed] or [
-            k
-            for k in range(1, len(self.header))
-            if len(self._numbers(k + 1)) == 1
-            and None not in self._numbers(k + 1)
-            and all(_is_grade(row[k]) for row in self.rows)
-        ]
-        if len(found) != 1:
-            raise ValueError(f"Which column of {self.path} is the grade? Give --grade-column.")
-        return found[0]
-
-    def _maximum(self) -> float | None:
-        """The number that fills the column after the grade, if the worksheet has that column."""
-        if "scale" in self._names:
-            raise ValueError(f"{self.path} is for a scale. Set the assignment's grade to points.")
-        column = self._column("maximum grade", self.grade + 1)
-        values = self._numbers(column)
-        if len(values) > 1 or (None in values and "maximum grade" in self._names):
-            raise ValueError(f"{self.header[column]!r} in {self.path} must hold one number.")
-        return values.pop()
+def kept_worksheet(folder: Folder, book: Gradebook) -> Worksheet:
+    path = folder.copies.folder / book.roll.worksheet
+    return Worksheet(path, book.roll.grade_column, "the worksheet")
 
 
-def _is_grade(cell: str) -> bool:
-    return not cell.strip() or read_number(cell) is not None
+def enrolled(folder: Folder, book: Gradebook) -> list[Account]:
+    """Everyone whom the kept worksheet lists, whether they have handed in or not."""
+    accounts = [person.account for person in book.roll.people.values() if person.account]
+    return kept_worksheet(folder, book).enrolled(accounts) if book.roll.worksheet else []
 
 
-def _final_grades(
-    book: Gradebook, system: str, partial: bool
-) -> tuple[dict[str, Grade], list[str]]:
-    """One grade for each person, by their id in Moodle or Canvas."""
-    by_owner, notes = defaultdict(list), []
+def moodle_export(book: Gradebook, sheet: Worksheet, partial: bool = False) -> Export:
+    """The worksheet with totals, scaled to its maximum grade, and the teacher's comments."""
+    export = _final(book, "moodle", partial)
+    accounts = {g: a for g in book.grades if (a := g.person.account) and a.system == "moodle"}
+    found = sheet.rows_of(list(accounts.values()))
+    places = {g: own for g, a in accounts.items() if isinstance(own := found[a.key], list)}
+    export.leave_out({g: str(found[accounts[g].key]) for g in export.grades if g not in places})
+    claims = Counter(k for own in places.values() for k in own)
+    shared = [grade for grade in export.grades if any(claims[k] > 1 for k in places[grade])]
+    export.leave_out(dict.fromkeys(shared, "someone else has the same row of the worksheet"))
+
+    rows = [row[:] for row in sheet.rows]
+    for k in claims:
+        rows[k][sheet.grade] = ""  # Moodle skips an empty grade
+    if sheet.comments:
+        for row in rows:
+            row[sheet.comments] = as_comment(row[sheet.comments])
+    for grade in export.grades:
+        scale = sheet.maximum / grade.out_of if sheet.maximum and grade.out_of else 1
+        note = f"totals out of {grade.out_of:g} are scaled to {grade.out_of * scale:g}"
+        if scale != 1 and note not in export.notes:
+            export.notes.append(note)
+        for k in places[grade]:
+            rows[k][sheet.grade] = number_text((grade.total or 0) * scale)
+            if grade.marks.comment and sheet.comments:
+                rows[k][sheet.comments] = comment_html(grade.marks.comment)
+    export.notes.append(FRESH_WORKSHEET)
+    export.text = table_text(sheet.header, rows)
+    return export
+
+
+def feedback_export(book: Gradebook, partial: bool = False) -> Export:
+    """Whose pages go into the zip for the learning system's bulk upload."""
+    system = book.roll.system if book.roll.system not in ("", "none") else None
+    export = _final(book, system, partial)
+    if system:
+        reason = f"{TITLES[system]} could not place the page; send it yourself"
+        export.leave_out({grade: reason for grade in export.grades if not grade.reply_prefix})
+    return export
+
+
+def feedback_zip(export: Export, folder: Folder) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for grade in export.grades:
+            archive.writestr(grade.page, feedback_page(grade, folder.store))
+    return content.getvalue()
+
+
+def _final(book: Gradebook, system: str | None, partial: bool) -> Export:
+    export, reasons = Export(book.grades), {}
+    holders = Counter(g.person.account.key for g in book.grades if g.person.account)
     for grade in book.grades:
-        owner = grade.graded.submission.owner
-        if owner is None or owner.system != system:
-            notes.append(f"{grade.file} is left out: its name holds no {system.title()} id")
-        else:
-            by_owner[owner.id].append(grade)
-    final = {}
-    for owner_id, grades in by_owner.items():
-        graded = [grade for grade in grades if grade.total is not None]
-        usable = [g for g in graded if g.graded.result.homework in ("", book.homework)]
-        if reason := _obstacle(grades[0], graded, usable, partial):
-            notes.append(f"{(usable or grades)[0].file} is left out: {reason}")
-        else:
-            final[owner_id] = usable[0]
-    return final, notes
-
-
-def _obstacle(first: Grade, graded: list[Grade], usable: list[Grade], partial: bool) -> str | None:
-    if not usable:
-        return "it answers another homework" if graded else first.graded.result.problem
-    if len({grade.total for grade in usable}) > 1:
-        return "this person's files have different totals; remove all but one"
-    if any(grade.marks.outdated for grade in usable):
-        return "it changed since you marked it; check, then empty its version in marks.csv"
-    if any(grade.pending for grade in usable) and not partial:
-        return "marks are pending (--partial exports the points so far)"
-    return None
+        account = grade.person.account
+        if system and (account is None or account.system != system):
+            reasons[grade] = f"its name holds no {TITLES[system]} id"
+        elif account and holders[account.key] > 1:
+            reasons[grade] = "two rows of marks.csv are for this account"
+        elif obstacle := book.obstacle(grade, partial):
+            reasons[grade] = obstacle
+    export.leave_out(reasons)
+    return export

@@ -1,129 +1,272 @@
-"""The class's grades: automatic results, the teacher's marks, and flags across submissions."""
+"""The class's grades: each person's result and marks, and what the teacher has to settle."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
-from ..exercises.assignment import Assignment, comparable_id
-from ..exercises.marked import MarkedQuestion
-from ..exercises.questions import Question
-from ..exercises.student import PLACEHOLDER_ID
-from ..files import digest
-from .marks import Marks, MarksFile
+from .judging import Result
+from .marks import KEY, PENALTY, TO_CHECK, Marks, Row, holds, read_marks
+from .roll import File, HandIn, Person, Roll
+from .rubrics import Homework, Item
 from .spreadsheets import number_text, table_text
-from .submissions import Graded
+from .systems import TITLES, reply_prefix
+
+_FEWEST_WORDS = 8  # shorter answers are often alike by chance
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Grade:
-    """One submission. `assignment` is the class's if the submission did not open one."""
+    """One person. `homework` is the class's if their hand-in opened none."""
 
-    graded: Graded
-    assignment: Assignment | None
+    person: Person
+    hand_in: HandIn
+    result: Result
+    homework: Homework | None
+    row: Row
     marks: Marks
-    flags: list[str]
+    outdated: bool  # the marks were given for another version
+    rivals: list[HandIn]  # came with `hand_in`, and earn another total
+    maybe: list["Grade"] = field(default_factory=list, repr=False)  # might be the same person
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return self.person.key
 
     @property
     def file(self) -> str:
-        return self.graded.submission.file
+        return self.hand_in.file.path
+
+    @cached_property
+    def name(self) -> str:
+        if account := self.person.account:
+            return account.name or account.key
+        return self.result.student if self.hand_in.student else self.file
 
     @property
-    def questions(self) -> list[Question]:
-        return list(self.assignment.questions) if self.assignment else []
+    def questions(self) -> list[Item]:
+        return self.homework.questions if self.homework else []
 
-    @property
+    @cached_property
     def points(self) -> dict[str, float | None]:
         """By question, with None for what the teacher has yet to mark."""
-        automatic = {name: answer.points for name, answer in self.graded.result.answers.items()}
-        return automatic | {name: n for name, n in self.marks.points.items() if name != "total"}
+        automatic = {name: answer.points for name, answer in self.result.answers.items()}
+        return automatic | self.marks.points
+
+    def waits(self, question: str) -> bool:
+        return self.marks.total is None and self.points.get(question, 0) is None
 
     @property
     def pending(self) -> bool:
-        return "total" not in self.marks.points and None in self.points.values()
+        return self.marks.total is None and None in self.points.values()
+
+    @cached_property
+    def earned(self) -> float | None:
+        """The points so far. None, never 0, unless every question has been looked at."""
+        if self.marks.total is not None:
+            return self.marks.total
+        if not self.questions or any(item.name not in self.points for item in self.questions):
+            return None
+        return sum(self.points[item.name] or 0 for item in self.questions)
+
+    @property
+    def penalty(self) -> float:
+        earned = self.earned or 0
+        return min(self.marks.penalty * (earned if self.marks.penalty_is_share else 1), earned)
 
     @property
     def total(self) -> float | None:
-        """The points so far. None, never 0, unless every question has been looked at."""
-        if "total" in self.marks.points:
-            return self.marks.points["total"]
-        if not self.questions or len(self.points) < len(self.questions):
-            return None
-        return sum(points or 0 for points in self.points.values())
+        return None if self.earned is None else self.earned - self.penalty
 
     @property
     def out_of(self) -> float:
-        return sum(question.points for question in self.questions)
+        return sum(item.points for item in self.questions)
+
+    @property
+    def doubts(self) -> list[str]:
+        """What only the teacher can settle. Until then the grade is not exported."""
+        doubts = [f"may be the same person as {o.name} ({o.file})" for o in self.maybe]
+        if self.rivals:
+            doubts.append(
+                f"{len(self.rivals) + 1} files from one person have different totals or texts"
+            )
+        if self.outdated:
+            doubts.append("changed since you marked it")
+        return doubts + ([self.row[TO_CHECK]] if self.row.get(TO_CHECK, "").strip() else [])
 
     @property
     def status(self) -> str:
-        result = self.graded.result
+        result = self.result
         if not result.answers:
             return f"{'not graded' if self.total is None else 'marked by hand'}: {result.problem}"
         parts = ["graded", result.problem, "marks pending" if self.pending else ""]
         return "; ".join(filter(None, parts))
 
+    def files(self) -> list[tuple[File, str]]:
+        """Every file of this person's, with the part that it plays."""
+        found = {self.hand_in.file: "graded" if self.result.answers else "not graded"}
+        for one in [self.hand_in, *self.person.hand_ins]:
+            other = "another version, which does not count" if one.run else "attachment"
+            found.setdefault(one.file, other)
+            for file in one.attachments:
+                found.setdefault(file, "attachment")
+        return list({(f.path, f.content): (f, role) for f, role in found.items()}.values())
+
+    @property
+    def reply_prefix(self) -> str | None:
+        account, hand_ins = self.person.account, [self.hand_in, *self.person.hand_ins]
+        if account is None:
+            return None
+        own = (one.prefix for one in hand_ins if one.account and one.account.key == account.key)
+        return reply_prefix(account, next(filter(None, own), ""))
+
     @property
     def page(self) -> str:
-        """The name of the feedback page: readable, unique, and safe on any system."""
-        words = re.sub(r"[^\w-]+", "_", self.file.removesuffix(".ipynb")).strip("_-")
-        return f"{words.encode()[:120].decode(errors='ignore')}-{digest(self.file)[:6]}.html"
+        """The name of the feedback page: unique, safe on any system, and fit for a bulk upload."""
+        if prefix := self.reply_prefix:
+            words = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "", prefix).lstrip(".") + "feedback"
+        else:
+            words = re.sub(r"[^\w-]+", "_", self.file.removesuffix(".ipynb")).strip("_-")
+        ending = re.sub(r"\W", "", self.key)[-6:]
+        return f"{words.encode()[:220].decode(errors='ignore')}-{ending}.html"
 
 
 class Gradebook:
-    """All the grades. `homework` is the one that most submissions answer."""
+    """All the grades, by name. `homework` is the one that most people answer.
+
+    `strays` are those whom the class's learning system does not know.
+    """
 
     def __init__(
-        self, graded: list[Graded], assignments: dict[str, Assignment], marks: MarksFile
+        self,
+        roll: Roll,
+        rows: dict[str, Row],
+        mark_columns: list[str],
+        result_of: Callable[[HandIn], Result],
     ) -> None:
-        counts = Counter(one.result.homework for one in graded if one.result.answers)
-        self.assignments = {name: assignments[name] for name, _ in counts.most_common()}
-        self.homework = next(iter(self.assignments), "")
-        questions = [q for assignment in self.assignments.values() for q in assignment.questions]
-        self.columns = list(dict.fromkeys(question.name for question in questions))
-        by_teacher = [q.name for q in questions if isinstance(q, MarkedQuestion)]
-        rows = marks.match(graded, list(dict.fromkeys(by_teacher + self.columns)))
-        self._ids = Counter(comparable_id(one.result.student) for one in graded)
-        self._owners = Counter(one.submission.owner for one in graded)
-        self.grades = []
-        for one, row in zip(graded, rows, strict=True):
-            assignment = self.assignments.get(one.result.homework or self.homework)
-            most = {q.name: q.points for q in assignment.questions} if assignment else {}
-            most["total"] = sum(most.values()) or float("inf")
-            given = marks.marks(row, one.version, most)
-            self.grades.append(Grade(one, assignment, given, self._flags(one, given)))
+        self.roll, self.result_of, self._mark_columns = roll, result_of, mark_columns
+        counts: dict[str, list[float]] = defaultdict(list)
+        for person in roll.people.values():
+            for result in map(result_of, [] if person.removed else person.latest):
+                if result.answers:
+                    counts[result.homework].append(_automatic(result))
+        order = sorted(counts, key=lambda name: (-len(counts[name]), -sum(counts[name])))
+        self.homework = next(iter(order or roll.homework), "")
+        everyone = [self._grade(person, rows[key]) for key, person in roll.people.items()]
+        everyone.sort(key=lambda grade: (_natural(grade.name), grade.file))
+        self.by_key = {grade.key: grade for grade in everyone}
+        self.grades = [grade for grade in everyone if not grade.person.removed]
+        self.removed = [grade for grade in everyone if grade.person.removed]
+        answered = {grade.result.homework for grade in self.grades}
+        self.assignments = {name: roll.homework[name] for name in order if name in answered}
+        questions = [q.name for one in self.assignments.values() for q in one.questions]
+        self.columns = list(dict.fromkeys(questions))
+        has_system = roll.system not in ("", "none")
+        self.strays = {g for g in self.grades if has_system and not g.person.account}
+        self._compare()
 
     def grades_for(self, homework: str) -> list[Grade]:
-        """The grades of the submissions that answer one homework."""
-        return [grade for grade in self.grades if grade.graded.result.homework == homework]
+        """The grades of those who answer one homework."""
+        return [g for g in self.grades if g.result.homework == homework and g.result.answers]
+
+    def obstacle(self, grade: Grade, partial: bool = False) -> str | None:
+        """Why a grade is not final, if it is not."""
+        if grade.total is None:
+            return grade.result.problem or "not every question has points"
+        other = grade.homework is not self.roll.homework.get(self.homework)
+        if other and grade.marks.total is None:
+            return "it answers another homework"
+        if grade.doubts:
+            return "; ".join(grade.doubts)
+        return "marks are pending" if grade.pending and not partial else None
 
     def csv(self) -> str:
         """The text of grades.csv."""
-        about = ["name", "homework", "flags"]
+        about = ["name", "homework", "flags", PENALTY, "account id", KEY]
         header = ["student", "file", "status", *self.columns, "total", "out_of", *about]
         return table_text(header, map(self._row, self.grades))
 
     def _row(self, grade: Grade) -> list[str]:
-        result, owner = grade.graded.result, grade.graded.submission.owner
+        result, account = grade.result, grade.person.account
         cells = {
-            name: "pending" if n is None else number_text(n) for name, n in grade.points.items()
+            name: number_text(n) if n is not None else "pending" if grade.pending else ""
+            for name, n in grade.points.items()
         }
         totals = [grade.total, grade.out_of]
         return [
             *(result.student, grade.file, grade.status),
             *(cells.get(name, "") for name in self.columns),
             *("" if grade.total is None else number_text(n or 0) for n in totals),
-            *(owner.name if owner else "", result.homework, "; ".join(grade.flags)),
+            *(account.name if account else "", result.homework),
+            "; ".join([*grade.doubts, *grade.flags]),
+            number_text(grade.penalty) if grade.penalty else "",
+            *(account.id if account else "", grade.key),
         ]
 
-    def _flags(self, one: Graded, marks: Marks) -> list[str]:
-        student, owner = comparable_id(one.result.student), one.submission.owner
-        flags = []
-        if student not in ("", PLACEHOLDER_ID) and self._ids[student] > 1:
-            flags.append(f"duplicate id: it is in {self._ids[student]} submissions")
-        if owner and self._owners[owner] > 1:
-            flags.append(f"{self._owners[owner]} files from one person")
-        if one.result.answers and one.result.homework != self.homework:
-            flags.append(f"it answers {one.result.homework}, while most answer {self.homework}")
-        if marks.outdated:
-            flags.append("changed since you marked it")
-        return flags + one.result.flags
+    def _grade(self, person: Person, row: Row) -> Grade:
+        chosen = [one for one in person.hand_ins if one.id == person.chosen]
+        results = [(one, self.result_of(one)) for one in chosen or person.latest]
+        answering = [(one, r) for one, r in results if r.answers and r.homework == self.homework]
+        results = answering or [(one, r) for one, r in results if r.answers] or results
+        marked, version = holds(row, self._mark_columns), row["version"]
+        seen = [(one, r) for one, r in results if marked and _is(one, version)]
+        one, result = max(seen or results, key=lambda pair: _automatic(pair[1]))
+        rivals = [other for other, r in results if _work(r) != _work(result)]
+        homework = self.roll.homework.get(result.homework if result.answers else self.homework)
+        marks = read_marks(row, homework.questions if homework else []) if marked else Marks()
+        outdated = marked and not _is(one, version)
+        return Grade(person, one, result, homework, row, marks, outdated, rivals)
+
+    def _compare(self) -> None:
+        """The flags and doubts that come from looking at two people."""
+        ids = Counter(grade.hand_in.student for grade in self.grades)
+        writers = defaultdict(list)
+        for grade in self.grades:
+            for other in filter(None, map(self.by_key.get, grade.person.maybe)):
+                if not other.person.removed:
+                    grade.maybe.append(other)
+                    other.maybe.append(grade)
+            if (student := grade.hand_in.student) and ids[student] > 1:
+                grade.flags.append(f"duplicate id: it is in {ids[student]} submissions")
+            if grade in self.strays:
+                grade.flags.append(f"its name holds no {TITLES[self.roll.system]} id")
+            if grade.result.answers and grade.result.homework != self.homework:
+                homework = grade.result.homework
+                grade.flags.append(f"it answers {homework}, while most answer {self.homework}")
+            for name, answer in grade.result.answers.items():
+                if answer.status == "handed in" and (words := _words(answer.text)):
+                    writers[name, words].append(grade)
+        self.same_answer: dict[tuple[str, str], list[Grade]] = {}
+        for (name, _), group in writers.items():
+            for grade in group if len(group) > 1 else []:
+                self.same_answer[grade.key, name] = group
+                grade.flags.append(f"the same {name} is in {len(group)} submissions")
+        for grade in self.grades:
+            grade.flags += grade.result.flags
+
+
+def _is(one: HandIn, version: str) -> bool:
+    """Whether marks for `version` are marks for this hand-in. An empty cell says that they are."""
+    return version in ("", one.version, one.core)
+
+
+def _automatic(result: Result) -> float:
+    return sum(answer.points or 0 for answer in result.answers.values())
+
+
+def _work(result: Result) -> list[tuple[float | None, str]]:
+    return [(answer.points, answer.text) for answer in result.answers.values()]
+
+
+@lru_cache(maxsize=10_000)
+def _words(text: str) -> str:
+    """A text without its case, spacing and punctuation; empty if it is short."""
+    words = re.findall(r"\w+", text.casefold())
+    return " ".join(words) if len(words) >= _FEWEST_WORDS else ""
+
+
+def _natural(name: str) -> str:
+    """Student 2 comes before Student 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())

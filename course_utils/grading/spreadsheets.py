@@ -11,28 +11,29 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 csv.field_size_limit(2**26)  # Moodle's worksheet holds each student's online text
 
 
-def read_table(path: Path) -> tuple[list[str], list[list[str]]]:
+def read_table(path: Path, name: str = "") -> tuple[list[str], list[list[str]]]:
     """The header and the rows, each as long as the header. The header shows the separator."""
+    name = name or str(path)
     try:
         text = path.read_bytes().decode("utf-8-sig").lstrip()
         if "\0" in text:
             raise UnicodeError
     except UnicodeError as error:
-        raise ValueError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from error
+        raise ValueError(f'{name} is not UTF-8 text. Save it as "CSV UTF-8".') from error
     separator = max(",;\t", key=text.partition("\n")[0].count)
     try:
         lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True))
     except csv.Error as error:
-        raise ValueError(f"{path} has a quotation mark that is not closed properly.") from error
+        raise ValueError(f"{name} has a quotation mark that is not closed properly.") from error
     if not lines:
-        raise ValueError(f"{path} is empty.")
-    header, rows = [name.strip() for name in lines[0]], []
+        raise ValueError(f"{name} is empty.")
+    header, rows = [cell.strip() for cell in lines[0]], []
     for number, row in enumerate(lines[1:], start=2):
         if not any(cell.strip() for cell in row):
             continue
         if len(row) != len(header):
             raise ValueError(
-                f"Row {number} of {path} has {len(row)} cells, but the header has {len(header)}. "
+                f"Row {number} of {name} has {len(row)} cells, but the header has {len(header)}. "
                 f"Put a cell that holds {separator!r} in quotation marks."
             )
         rows.append(row)
@@ -48,7 +49,7 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def as_text(cell: str) -> str:
     """Put an apostrophe before whatever a spreadsheet would run."""
-    harmless = cell == "-" or _NUMBER.fullmatch(cell) or not _FORMULA.match(cell)
+    harmless = not cell or not _FORMULA.match(cell) or cell == "-" or _NUMBER.fullmatch(cell)
     return cell if harmless else f"'{cell}"
 
 

@@ -2,8 +2,10 @@
 
 import csv
 import functools
+import io
 import json
 import tempfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -79,6 +81,38 @@ def table(path, **dialect):
 
 def grades(out):
     return {row["file"]: row for row in table(out / "grades.csv")}
+
+
+def by_name(out):
+    return {row["name"] or row["student"] or row["file"]: row for row in table(out / "grades.csv")}
+
+
+def write_table(path, rows, encoding="utf-8", **dialect):
+    with open(path, "w", encoding=encoding, newline="") as stream:
+        writer = csv.DictWriter(stream, dict.fromkeys(k for row in rows for k in row), **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def mark(out, changes, **saved):
+    """Edit marks.csv as in a spreadsheet, and sort it. `changes` has the cells for each file."""
+    rows = table(out / "marks.csv")
+    assert set(changes) <= {row["file"].lstrip("'") for row in rows}
+    rows = [row | changes.get(row["file"].lstrip("'"), {}) for row in rows]
+    write_table(out / "marks.csv", rows[::-1], **saved)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, one in files.items():
+            archive.writestr(name, as_bytes(one))
+    return content.getvalue()
+
+
+def says(text):
+    """The cell that hands in a description."""
+    return f"hw.answer('description', {text!r})"
 
 
 def feedback(out, stem):

@@ -18,6 +18,8 @@ from tests.grading.classes import (
     write_class,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["11_homework_ridge", "12_homework_selection"])
 def test_the_solution_earns_every_automatic_point_and_the_blank_none(name):
