@@ -6,6 +6,7 @@ stops if they choose different variables.
 
 from functools import partial
 
+import numpy as np
 from mlxtend.feature_selection import SequentialFeatureSelector as MlxtendSelector
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LinearRegression
@@ -13,7 +14,7 @@ from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
-from timing import best_time, compare, heading
+from timing import best_time, compare, duration, heading
 
 import course_utils as cu
 
@@ -40,6 +41,18 @@ def mlxtend(model, X, y):
     return sorted(MlxtendSelector(model, SIZE, **PEER_OPTIONS).fit(X, y).k_feature_idx_)
 
 
+def growth():
+    """Whole searches with least squares, which the peers would take hours over."""
+    print("\n| least squares, 1,000 rows | subsets tried | backward, to one | forward, to all |")
+    print("| --- | --- | --- | --- |")
+    for p in (30, 120, 300):
+        data = cu.simulate_linear(1000, np.ones(p), rho=0.5)
+        search = partial(cu.search_subsets, LinearRegression(), data.X, data.y)
+        times = [best_time(partial(search, *how)) for how in [("backward", 1), ("forward", p)]]
+        cells = [f"p = {p}", f"{p * (p + 1) // 2:,}", *map(duration, times)]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
 def main():
     data = cu.simulate_esl()
     heading()
@@ -60,3 +73,4 @@ def main():
 if __name__ == "__main__":
     with threadpool_limits(1):
         main()
+        growth()

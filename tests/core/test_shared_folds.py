@@ -98,7 +98,7 @@ def test_repeated_folds_do_not_make_the_one_standard_error_rule_keep_more():
     X, y = cu.load_diabetes()
     folds = 20 * list(PredefinedSplit(np.arange(len(y)) % 5).split())
     once, again = (cu.cross_validate(cu.forward_stepwise, X, y, f) for f in (folds[:5], folds))
-    assert np.allclose(again.se, once.se) and again.one_se.selected == once.one_se.selected
+    assert np.allclose(again.se, once.se) and again.one_se.df == once.one_se.df == 3
     selector = cu.WrapperSelector(OLS, rule="one_se", folds=folds).fit(X, y)
     assert selector.selected_ == selector.set_params(folds=folds[:5]).fit(X, y).selected_
 
