@@ -103,8 +103,7 @@ class ComparedQuestion(Question):
         return bool(outcome) and not isinstance(outcome, str)
 
     def _matches(self, trial: Trial, function: Callable[..., Any]) -> bool:
-        with np.errstate(all="ignore"):
-            wanted = result_of(function, trial.case)
+        wanted = result_of(function, trial.case)
         try:
             given = aligned(trial.output, wanted, self.row_labels)
         except WrongLabels:

@@ -5,6 +5,7 @@ Move the inputs in their thirteenth digit. A real value hardly moves, and roundi
 
 import copy
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -17,11 +18,13 @@ from .plain import to_plain
 
 def result_of(function: Callable[..., Any], case: tuple) -> Any:
     """The function's result as plain data, with 0 for what is only rounding error."""
-    result = to_plain(function(*copy.deepcopy(case)))
-    if _has_tiny(result):
-        rng = np.random.default_rng(0)
-        for _ in range(8):  # rounding errors take few values, so one can recur
-            result = _steady(result, to_plain(function(*_nudged(case, rng))))
+    with np.errstate(all="ignore"):
+        result = to_plain(function(*copy.deepcopy(case)))
+        if _has_tiny(result):
+            rng = np.random.default_rng(0)
+            for _ in range(8):  # rounding errors take few values, so one can recur
+                with suppress(LookupError, ValueError):  # it may take only its own inputs
+                    result = _steady(result, to_plain(function(*_nudged(case, rng))))
     return result
 
 
@@ -45,7 +48,7 @@ def _steady(value: Any, again: Any) -> Any:
 
 
 def _nudged(value: Any, rng: np.random.Generator) -> Any:
-    """A copy with each fractional number moved. Whole numbers may be codes, so they stay."""
+    """A copy with the fractional numbers moved, equal ones alike. Whole ones may be codes."""
     value = copy.deepcopy(value)
     if isinstance(value, pd.DataFrame):
         for k in range(value.shape[1]):
@@ -53,8 +56,8 @@ def _nudged(value: Any, rng: np.random.Generator) -> Any:
     elif isinstance(value, float | np.ndarray | pd.Series):
         numbers = np.asarray(value)
         if numbers.dtype == float:
-            fractional = numbers != np.round(numbers)
-            return value * (1 + 1e-13 * rng.standard_normal(numbers.shape) * fractional)
+            step = 1e-13 * np.sin(rng.uniform(1e6, 2e6) * numbers)
+            return value * (1 + np.where(numbers % 1 > 0, step, 0))
     elif type(value) in (list, tuple):
         return type(value)(_nudged(item, rng) for item in value)
     elif isinstance(value, dict):

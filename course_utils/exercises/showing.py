@@ -67,7 +67,10 @@ def as_text(value: Any) -> str:
 
 
 def _names(solution: Callable[..., Any], case: tuple) -> list[str]:
-    parameters = inspect.signature(solution).parameters.values()
+    try:
+        parameters = list(inspect.signature(solution).parameters.values())
+    except ValueError:  # some compiled functions have no signature
+        parameters = []
     names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD][: len(case)]
     return names + [f"argument {k + 1}" for k in range(len(names), len(case))]
 
@@ -89,7 +92,8 @@ def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         parts = [_text(item) for item in value[:MOST_SHOWN]]
         separator = ",\n" if any("\n" in part for part in parts) else ", "
-        return "(" + separator.join(parts).replace("\n", "\n ") + ")"
+        brackets = "({})" if any(isinstance(item, list | dict) for item in value) else "[{}]"
+        return brackets.format(separator.join(parts).replace("\n", "\n "))
     return repr(value)[: WIDTH * MOST_LINES]
 
 

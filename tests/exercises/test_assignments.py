@@ -228,7 +228,8 @@ def test_scikit_learn_finds_the_same_columns_and_errors():
 
 @pytest.mark.parametrize("name", ["ranking", "copies", "suppressor", "xor", "lasso", "wrapper"])
 def test_names_count_in_any_order_and_container(name):
-    for form in (list, tuple, set, np.array, pd.Index, pd.Series):
+    views = (lambda names: pd.Index(names).values, lambda names: dict.fromkeys(names).keys())
+    for form in (list, tuple, set, np.array, pd.Index, pd.Series, *views):
         assert_correct("selection", name, form(solved("selection")[name][::-1]))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import course_utils as cu
-from tests.exercises.solutions import QUESTIONS, defined, source, verdict
+from tests.exercises.solutions import QUESTIONS, cells, defined, position, source, verdict
 
 DESCENT = """
 def lasso_descent(Z, y, lam, sweeps):
@@ -72,3 +72,13 @@ def test_the_conversion_to_scikit_learn_may_not_be_handed_over():
         return ElasticNet(**cu.to_sklearn(lam, len(y), l2_ratio)).fit(Z, y).coef_
 
     assert "calls course_utils" in verdict(QUESTIONS["elastic_net/sklearn_coef"], answer).message
+
+
+@pytest.mark.parametrize("key", QUESTIONS)
+def test_the_text_states_each_ban_and_each_exception(key):
+    question = QUESTIONS[key]
+    text = " ".join(cells(key.split("/")[0])[position(key) - 1].source.split("### ")[-1].split())
+    assert ("without `cu`" in text) == question.own_work
+    banned = question.own_work and "sklearn" not in question.allowed
+    assert ("scikit-learn or statsmodels" in text) == banned
+    assert ("may call `cu.soft_threshold`" in text) == ("soft_threshold" in question.allowed)

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from scipy.stats import kruskal
 
 from course_utils.exercises import FunctionQuestion, Mistake, ValueQuestion, load_assignment
 from tests.exercises.solutions import QUESTIONS, verdict
@@ -191,3 +192,18 @@ def test_a_function_without_return_is_told_so_and_a_stub_is_not():
 def test_a_learners_text_stays_text_on_the_page():
     html = verdict(QUESTIONS["ridge/effective_df"], lambda d, lam: "<b>")._repr_html_()
     assert "<pre" in html and "returned  &#x27;&lt;b&gt;&#x27;" in html
+
+
+def test_a_tiny_p_value_from_tied_ranks_is_not_taken_for_zero():
+    rng = np.random.default_rng(0)
+    samples = [rng.normal(mean, 0.2, 100).round(1) for mean in (0, 0.4)]
+    question = ValueQuestion(name="p", solution=lambda samples: kruskal(*samples).pvalue)
+    assert verdict(question, kruskal(*samples).pvalue, data=samples).credit == 1
+    assert verdict(question, 0, data=samples).credit == 0
+
+
+def test_a_solution_may_refuse_other_data_than_its_own_and_may_have_no_signature():
+    lookup = ValueQuestion(name="p", solution=lambda key: {0.3: 1e-20}[key])
+    assert verdict(lookup, 1e-20, data=0.3).credit == 1
+    largest = FunctionQuestion(name="largest", solution=max, cases=lambda rng: [(["a", "b"],)])
+    assert "argument 1  ['a', 'b']" in verdict(largest, min).message
