@@ -21,10 +21,9 @@ def result_of(function: Callable[..., Any], case: tuple) -> Any:
     with np.errstate(all="ignore"):
         result = to_plain(function(*copy.deepcopy(case)))
         if _has_tiny(result):
-            rng = np.random.default_rng(0)
-            for _ in range(8):  # rounding errors take few values, so one can recur
+            for frequency in np.linspace(1e6, 2e6, 8):  # a rounding error can recur by chance
                 with suppress(LookupError, ValueError):  # it may take only its own inputs
-                    result = _steady(result, to_plain(function(*_nudged(case, rng))))
+                    result = _steady(result, to_plain(function(*_nudged(case, frequency))))
     return result
 
 
@@ -47,22 +46,22 @@ def _steady(value: Any, again: Any) -> Any:
     return 0.0 if moved else value
 
 
-def _nudged(value: Any, rng: np.random.Generator) -> Any:
+def _nudged(value: Any, frequency: float) -> Any:
     """A copy with the fractional numbers moved, equal ones alike. Whole ones may be codes."""
     value = copy.deepcopy(value)
     if isinstance(value, pd.DataFrame):
         for k in range(value.shape[1]):
-            value.isetitem(k, _nudged(value.iloc[:, k], rng))
+            value.isetitem(k, _nudged(value.iloc[:, k], frequency))
     elif isinstance(value, float | np.ndarray | pd.Series):
         numbers = np.asarray(value)
         if numbers.dtype == float:
-            step = 1e-13 * np.sin(rng.uniform(1e6, 2e6) * numbers)
+            step = 1e-13 * np.sin(frequency * numbers)
             return value * (1 + np.where(numbers % 1 > 0, step, 0))
     elif type(value) in (list, tuple):
-        return type(value)(_nudged(item, rng) for item in value)
+        return type(value)(_nudged(item, frequency) for item in value)
     elif isinstance(value, dict):
-        value.update({key: _nudged(item, rng) for key, item in value.items()})
+        value.update({key: _nudged(item, frequency) for key, item in value.items()})
     elif is_dataclass(value):
         for field in fields(value):
-            object.__setattr__(value, field.name, _nudged(getattr(value, field.name), rng))
+            object.__setattr__(value, field.name, _nudged(getattr(value, field.name), frequency))
     return value

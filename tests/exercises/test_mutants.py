@@ -97,6 +97,7 @@ def test_a_short_bisection_is_not_told_that_it_is_reversed(steps, end):
             "differs",
         ),
         ("subset_selection/one_se_size", "ddof=1", "ddof=2", "result differs"),
+        ("homework selection/honest_error", " / X.std(axis=0)", "", "[0, 0, 0, 0, 1, 1, 1, 1]"),
         ("homework ridge/simulate", "np.sqrt(0.5)", "0", "variance 0.5"),
         ("homework ridge/simulate", "np.sqrt(0.5)", "5", "variance 0.5"),
     ],

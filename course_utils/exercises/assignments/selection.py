@@ -344,7 +344,10 @@ HONEST_ERROR = FunctionQuestion(
     name="honest_error",
     points=12,
     solution=_cv_error,
-    fixed=[(SMALL_X, SMALL_Y, np.arange(8) // 4, 1), *_close_contests(np.random.default_rng(0))],
+    fixed=[
+        *[(SMALL_X * units, SMALL_Y, np.arange(8) // 4, 1) for units in ([10, 1], [1, 10])],
+        *_close_contests(np.random.default_rng(0)),
+    ],
     cases=_clear_contests,
     own_work=True,
     hints=[
