@@ -103,16 +103,17 @@ def scatter(X: Floats) -> tuple[Floats, Floats, Floats]:
     Centring comes before the products, so that a large offset costs no digits.
     """
     n, p = X.shape
-    rough, rest, products = X[:: n // 256 + 1].mean(axis=0), np.zeros(p), np.zeros((p, p))
-    weights = np.full(n, 1 / n)
+    weights, sample = np.full(n, 1 / n), X[:: n // 64 + 1]
+    rough, rest, products = sample.sum(axis=0) / len(sample), np.zeros(p), np.zeros((p, p))
     for _, block in _centred_blocks(X, rough, least_rows=4 * p):
         rest += weights[: len(block)] @ block
         products += block.T @ block
-    products -= np.outer(n * rest, rest)
+    products -= n * rest * rest[:, None]
     sd = np.sqrt(np.maximum(products.diagonal(), 0) / n)
-    constant = sd <= EPSILON * np.abs(rough + rest)
-    products[constant], products[:, constant], sd[constant] = 0, 0, 0
-    return products, rough + rest, sd
+    mean = rough + rest
+    if (constant := sd <= EPSILON * np.abs(mean)).any():
+        products[constant], products[:, constant], sd[constant] = 0, 0, 0
+    return products, mean, sd
 
 
 def _centred_blocks(X: Floats, mean: Floats, least_rows: int) -> Iterator[tuple[slice, Floats]]:

@@ -44,7 +44,7 @@ def pca(X: Data, size: int | None = None, *, standardize: bool = False) -> Princ
     if n > p and gram_pays(p, count):
         gram, mean, sd = scatter(values)
         scale = column_scales(sd, standardize)
-        found = directions_from_gram(gram / np.outer(scale, scale), mean / scale, n, count)
+        found = directions_from_gram(gram / scale / scale[:, None], mean / scale, n, count)
     if found is None:  # Z'Z is too large or too inexact, so they come from Z = U diag(d) V'
         data = centred(values, names, standardize)
         mean, sd, scale = data.mean, data.sd, data.scale
@@ -52,7 +52,8 @@ def pca(X: Data, size: int | None = None, *, standardize: bool = False) -> Princ
     d, V = found
 
     size = check_size(size, len(d), f"the centred X has rank {len(d)}")
-    V = np.where(sd[:, None] > 0, V * signs(V), 0.0)
+    V = V * signs(V)
+    V[sd == 0] = 0
     return PrincipalComponents(
         "PCA",
         names,

@@ -135,7 +135,9 @@ def _through_gram(A: Floats, count: int) -> tuple[Floats, Floats] | None:
     """
     p, found = A.shape[1], None
     if not gram_pays(p, count):
-        found = _lanczos(lambda v: A @ v @ A, p, count, p // 20)
+        blocks = np.array_split(A, 1 + A.size // 2**16 if A.flags.c_contiguous else 1)
+        # A'A v, block by block, so that the second product finds its block in the cache.
+        found = _lanczos(lambda v: sum(B.dot(v).dot(B) for B in blocks), p, count, p // 20)
     return _square_roots(*found or leading_eigenpairs(A.T @ A, count))
 
 
