@@ -50,7 +50,7 @@ def as_table(X: Data) -> pd.DataFrame:
 
 def default_names(positions: Sequence[int]) -> list[str]:
     """The names that these columns of an array get."""
-    return ("x%d " * len(positions) % tuple(positions)).split()  # twice as quick as one by one
+    return ("x%d " * len(positions) % tuple(positions)).split()  # quicker than one by one
 
 
 def is_frame(X: Data) -> bool:

@@ -108,8 +108,8 @@ class Sweep:
         rss[simple] = np.einsum("ij,ij->i", residuals, residuals)
         for i in np.flatnonzero(~simple):
             rss[i] = self._rss_after_trial(changes[i])
-        almost_exact = 1e-12 * self.squares[-1]
-        return np.where(rss > almost_exact, rss, np.nan)
+        almost_exact = (rss < 1e-12 * self.squares[-1]) & (rss > 1e-26 * self.squares[-1])
+        return np.where(almost_exact, np.nan, rss)
 
     def _rss_after_trial(self, change: list[int]) -> float:
         """Make the change on a copy of just the columns that it involves."""

@@ -114,9 +114,10 @@ def test_a_constant_column_and_a_copy_are_left_out(strategy):
     assert found.selected == ["x0", "x1"]
 
 
-def test_an_exact_fit_takes_no_further_variables_for_their_rounding_errors():
+@pytest.mark.parametrize("strategy", ["exhaustive", "forward", "backward", "floating"])
+def test_an_exact_fit_takes_no_further_variables_for_their_rounding_errors(strategy):
     X, _ = base()
-    assert search(X, X[:, 1] - X[:, 3], "exhaustive").selected == ["x1", "x3"]
+    assert search(X, X[:, 1] - X[:, 3], strategy).selected == ["x1", "x3"]
 
 
 def test_sorted_rows_do_not_spoil_the_default_folds():
