@@ -84,7 +84,8 @@ def descent() -> Explorer:
     right.minorticks_off()
     right.set(xlabel="updates", ylabel="criterion above its minimum")
     right.set_title("The criterion never rises")
-    explorer.figure.legend(loc="outside lower left", ncols=2)
+    legend = left.legend(loc="lower left", ncols=2, frameon=True, framealpha=1, borderaxespad=0.3)
+    explorer.moving("legend", legend)  # so that it is drawn over the contours
     run = lru_cache(1)(_descend)
 
     def update(updates: int, rho: float, lam: float) -> str:

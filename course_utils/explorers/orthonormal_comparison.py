@@ -70,7 +70,7 @@ def point_of_contact() -> Explorer:
         "An RSS contour touching the lasso's diamond and the ridge disc. At this budget the "
         "lasso is on an edge of the diamond, and keeps both coefficients.",
         {
-            "budget": slider("budget t", 0.1, 3.0, 2.8, 0.1),
+            "budget": slider("budget t", 0.1, 3.0, 2.2, 0.1),
             "rho": slider("correlation ρ", -0.9, 0.9, 0.5, 0.1),
             "a1": slider("least squares a₁", -3.0, 3.0, 1.0, 0.1),
             "a2": slider("least squares a₂", -3.0, 3.0, 2.5, 0.1),

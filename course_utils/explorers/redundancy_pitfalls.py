@@ -127,8 +127,8 @@ def xor_in_noise() -> Explorer:
         "The two inputs of an XOR, and their scores by AUC and by ReliefF, beside those of some "
         "noise inputs.",
         {
-            "separation": slider("separation", 0.0, 5.0, 2.0, 0.5),
-            "noise": steps("noise inputs", [0, 2, 5, 10, 20, 50, 100, 200], 5),
+            "separation": slider("separation", 0.0, 5.0, 3.0, 0.5),
+            "noise": steps("noise inputs", [0, 2, 5, 10, 20, 50, 100, 200], 10),
         },
         panels=3,
         height=_HEIGHT,
@@ -163,7 +163,7 @@ def xor_in_noise() -> Explorer:
             dots[name][1].set_data(across[:noise], score[[f"x{j + 2}" for j in range(noise)]])
             places.append(" and ".join(map(str, sorted(table.index.get_indexer(pair) + 1))))
         return (
-            f"Separation {separation:g}, {counted(noise, 'noise input')}. "
+            f"Separation {separation:.1f}, with {counted(noise, 'noise input')}. "
             f"Places of the pair among {noise + 2}: by AUC {places[0]}; by ReliefF {places[1]}."
         )
 

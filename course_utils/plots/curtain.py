@@ -31,7 +31,7 @@ class Curtain:
         place: Any = {"transform": ax.transAxes, "zorder": 2.2}
         cloth = Rectangle((0, bottom), 0, top - bottom, color="#F0F0F0", lw=0, **place)
         words = ax.text(0, (bottom + top) / 2, "move the slider\nto uncover", color=GREY, **place)
-        words.set(ha="center", va="center")
+        words.set(ha="center", va="center", zorder=2.3)
         self._cloth = moving("curtain", ax.add_artist(cloth))
         self._words = moving("curtain's words", words)
 

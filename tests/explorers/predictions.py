@@ -92,7 +92,7 @@ CLAIMS = {
         ("22.7 % to 0.8 %", {"rho": -0.95, "second": 0}, r"both: 0\.8 %"),
     ],
     "redundancy_pitfalls.xor_in_noise": [
-        ("finds the pair among 10", {"separation": 2, "noise": 10}, r"12:.*ReliefF 1 and 2\."),
+        ("finds the pair among 10", {"separation": 2, "noise": 10}, r"2\.0.*ReliefF 1 and 2\."),
         ("loses it among 200", {"separation": 2, "noise": 200}, r"ReliefF \d+ and \d\d"),
     ],
     "wrappers.replay": [

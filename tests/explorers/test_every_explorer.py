@@ -6,6 +6,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+from matplotlib.legend import Legend
 from matplotlib.text import Text
 from PIL import Image
 
@@ -113,8 +114,9 @@ def test_a_live_frame_is_the_whole_figure_drawn_afresh(explorer, place):
     assert np.mean(np.abs(live - afresh).max(axis=2) > 60) < 0.004
 
     boxes = [figure.get_tightbbox().transformed(figure.dpi_scale_trans)]
-    texts = [a for a in explorer.artists.values() if isinstance(a, Text) and a.get_visible()]
-    boxes += [text.get_window_extent() for text in texts]
+    moving = [a for a in explorer.artists.values() if isinstance(a, Text | Legend)]
+    boxes += [words.get_window_extent() for words in moving if words.get_visible()]
+    assert not figure.legends, "in the still picture it would land on the caption"
     assert all(figure.bbox.count_contains(box.corners()) == 4 for box in boxes)
 
 
