@@ -19,9 +19,9 @@ _last_run: dict[str, float] = {}  # the time at which each cell's source was las
 def follow_cells() -> str:
     """Note what is run, from the running cell on. Returns that cell."""
     shell = get_ipython()
-    if shell is None:
+    if shell is None or not hasattr(shell, "kernel"):
         return ""
-    running = shell.history_manager.input_hist_raw[-1].strip()
+    running = shell.kernel.get_parent("shell").get("content", {}).get("code", "").strip()
     if not _last_run:
         shell.events.register("pre_run_cell", _note)
     _last_run[running] = time.time()

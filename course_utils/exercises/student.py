@@ -1,5 +1,6 @@
 """The student's handle on a homework."""
 
+import copy
 import subprocess
 import sys
 from collections.abc import Callable
@@ -13,6 +14,7 @@ import pandas as pd
 from .assignment import comparable_id, load_assignment
 from .lesson import QuestionSet
 from .marked import MarkedQuestion
+from .questions import NOTEBOOK_SEED
 from .saved import follow_cells, this_notebook, unsaved_cells
 from .verdict import Verdict
 
@@ -42,7 +44,7 @@ class Homework(QuestionSet):
         super().__init__(assignment.questions)
         self.title = assignment.title
         self.data = assignment.data_for(student)
-        self._assignment = assignment
+        self._unedited_data = copy.deepcopy(self.data)
         self._verdicts: dict[str, Verdict] = {}
         self._folder = Path.cwd()
         self._own_file = [Path(name).resolve()] if str(name).endswith(".py") else []
@@ -51,12 +53,13 @@ class Homework(QuestionSet):
     def answer(self, name: str, answer: Any) -> Verdict:
         """Hand in a value, function, figure or text, and get feedback. The last answer counts."""
         question = self._question(name)
-        if grader is not None:
-            self._send(question=name)  # so that an endless loop is charged to this answer
-            self._send(question=name, record=question.collect(answer, grader.seed, self.data))
-            return Verdict(name, "handed in")
-        data = self._assignment.data_for(self.student)  # afresh: `self.data` may have been edited
-        verdict = self._verdicts[name] = question.judge(question.collect(answer, 0, data), 0, data)
+        seed = NOTEBOOK_SEED if grader is None else grader.seed
+        data = copy.deepcopy(self._unedited_data)
+        self._send(question=name)  # so that an endless loop is charged to this answer
+        record = question.collect(answer, seed, data)
+        self._send(question=name, record=record)
+        # The grader judges for itself. This verdict is for the student, and for code that reads it.
+        verdict = self._verdicts[name] = question.judge(record, seed, data)
         if not verdict.credit:
             return verdict
         points = f"Points: {verdict.credit * question.points:g} of {question.points:g}."

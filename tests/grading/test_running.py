@@ -66,6 +66,7 @@ RIGHT_WORK = {
     "id filled in late": [
         *(OPEN.replace("s1", "your id"), STANDARDISE, "hw.answer('scatter', None)", OPEN, MEAN)
     ],
+    "reads its verdict": [OPEN, f"assert {MEAN}.credit == 1\n{STANDARDISE}"],
     "much printing": [OPEN, f"for _ in range(20_000): print('x' * 3000)\n{MEAN}", STANDARDISE],
     "own check": [OPEN, MEAN, "hw.check()", STANDARDISE, "hw.check()"],
 }
