@@ -22,6 +22,8 @@ from course_utils.exercises.marked import MarkedQuestion
 from tests.exercises import solutions
 from tests.exercises.solutions import HOMEWORK
 
+pytestmark = pytest.mark.slow  # these run the model solutions
+
 MODEL = "model-solution"
 each_homework = pytest.mark.parametrize("homework", HOMEWORK)
 
@@ -113,7 +115,6 @@ def test_the_blank_notebook_attempts_nothing(homework):
 # Right answers
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("homework", "students"), [("ridge", 12), ("selection", 4)])
 def test_the_solution_earns_every_automatic_point_for_any_id(homework, students):
     for number in range(students):
@@ -121,7 +122,6 @@ def test_the_solution_earns_every_automatic_point_for_any_id(homework, students)
         assert score.loc["automatic total"].tolist() == ["", "70", "70"], score
 
 
-@pytest.mark.slow
 @each_homework
 def test_the_solutions_functions_pass_on_unseen_inputs_of_other_shapes(homework):
     for name, question in questions(homework, FunctionQuestion).items():
@@ -205,7 +205,6 @@ def test_profiles_from_rounded_penalties_or_from_the_course_are_correct():
     assert_correct("ridge", "profiles", [[path.at(df=df).coef for df in dfs] for path in paths])
 
 
-@pytest.mark.slow
 def test_scikit_learn_finds_the_same_columns_and_errors():
     data = solved("selection")["hw"].data
     X, y, Z = data.X, data.y, (data.X - data.X.mean()) / data.X.std(ddof=0)
@@ -308,7 +307,6 @@ def test_a_simulation_of_another_model_earns_nothing(spoil, words):
     assert words in found.message and found.credit == 0
 
 
-@pytest.mark.slow
 @each_homework
 def test_another_students_values_earn_nothing(homework):
     data = solved(homework)["hw"].data
@@ -337,7 +335,6 @@ def test_listing_every_column_earns_nothing():
 # The data
 
 
-@pytest.mark.slow
 def test_every_students_curves_have_the_shapes_that_the_solution_explains():
     for number in range(12):
         uncorrelated, positive, negative = solved("ridge", f"s{number}")["profiles"]
