@@ -3,11 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from math import comb
 from typing import Any, Self, TypeAlias
 
-import numpy as np
 from joblib import effective_n_jobs
 
 from ..core import FoldErrors, Variables, check_count
@@ -45,7 +44,7 @@ class SearchSpace:
         """The smallest subset."""
         return self.variables.forced
 
-    @property
+    @cached_property
     def full(self) -> Subset:
         """The subset of all variables."""
         return tuple(range(len(self.variables)))
@@ -112,9 +111,9 @@ class Objective:
     def best(self, subsets: Sequence[Subset]) -> Subset:
         """The subset with the least error. Of equals, the smallest, and then the leftmost."""
         self.score(subsets)
-        errors = np.array([self.error[subset] for subset in subsets])
-        equals = np.flatnonzero(at_most(errors, errors.min(), self.zero)).tolist()
-        return min((subsets[i] for i in equals), key=lambda subset: (len(subset), subset))
+        least = min(self.error[subset] for subset in subsets)
+        equals = (subset for subset in subsets if at_most(self.error[subset], least, self.zero))
+        return min(equals, key=lambda subset: (len(subset), subset))
 
     def best_move(self, start: Subset, variables: Sequence[int]) -> Subset:
         """The best subset that comes of adding, or of dropping, one of these variables."""
@@ -142,6 +141,8 @@ class Objective:
     def score(self, subsets: Sequence[Subset], known: dict[Subset, Any] | None = None) -> None:
         """Record the subsets that are new, as far as the budget goes. Some may be `known`."""
         new, known = [s for s in dict.fromkeys(subsets) if s not in self.error], known or {}
+        if not new:
+            return
         affordable = new[: int(min(len(new), self.budget - len(self.error)))]
         unknown = [subset for subset in affordable if subset not in known]
         if self.report:
