@@ -125,6 +125,18 @@ def grade(submissions: Path, out: Path, system: str | None, setup: Any, **export
 
 @main.command()
 @_CLASS
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes any free port.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@_OLD_HOMEWORK
+def mark(folder: Path, port: int, no_browser: bool, homework: tuple[Path, ...]) -> None:
+    """Mark the class in DIR in a browser, and hand the feedback back."""
+    from .commands.mark import Folder, mark
+
+    mark(Folder.existing(folder, homework), port, not no_browser, _say)
+
+
+@main.command()
+@_CLASS
 @_export_options
 @_OLD_HOMEWORK
 def export(folder: Path, homework: tuple[Path, ...], **exports: Any) -> None:
@@ -176,7 +188,9 @@ def example(folder: Path) -> None:
     from .commands.example import make_example
 
     make_example(folder)
-    _say([f'Now run: course grade "{folder / "submissions"}" --out "{folder / "graded"}"'])
+    graded = f'"{folder / "graded"}"'
+    _say([f'Now run: course grade "{folder / "submissions"}" --out {graded}'])
+    _say([f"And then: course mark {graded}"])
 
 
 @main.command()

@@ -13,8 +13,17 @@ _CELLS = {
     "mean": 'hw.answer("mean", hw.data["y"].mean())',
     "standardise": 'hw.answer("standardise", lambda x: (x - x.mean()) / x.std())',
     "scatter": 'hw.answer("scatter", hw.data.plot.scatter("x", "y", figsize=(5, 3.4)))',
-    "description": 'hw.answer("description", "y rises with x, with scatter. There are 40 rows.")',
+    "description": 'hw.answer("description", "{essay}")',
 }
+_ESSAYS = [
+    "y rises with x, by about half a unit for each unit. The points scatter widely, so the "
+    "relation is moderate. With 40 rows the slope is uncertain.",
+    "There is a positive relation.",
+    "The correlation is positive and fairly strong, which shows that x causes y.",
+    "y grows with x, though far from exactly. Few points have x below 7, so I would not "
+    "extrapolate there.",
+    "The points rise from left to right.",
+]
 _CHANGES: list[dict[str, str]] = [
     {},
     {"standardise": 'hw.answer("standardise", lambda x: (x - x.mean()) / x.var())'},
@@ -32,7 +41,8 @@ def make_example(folder: Path) -> None:
         raise ValueError(f"{folder} is not empty. Name a new folder.")
     rows = []
     for k, changes in enumerate([*_CHANGES, {}], start=1):
-        cells = [cell.format(student=f"s{k}") for cell in (_CELLS | changes).values() if cell]
+        own = {"student": f"s{k}", "essay": _ESSAYS[(k - 1) % len(_ESSAYS)]}
+        cells = [cell.format(**own) for cell in (_CELLS | changes).values() if cell]
         text = nbformat.writes(new_notebook(cells=list(map(new_code_cell, cells))))
         path = folder / "submissions" / f"Student {k}_{100 + k}_assignsubmission_file/warmup.ipynb"
         path.parent.mkdir(parents=True)

@@ -15,7 +15,7 @@ from ..grading.roll import HandIn, Roll
 from ..grading.rubrics import Homework
 from ..grading.store import Store
 from ..grading.submissions import Download, read_download
-from ..grading.systems import TITLES, Label, Listing, read_labels, recognise
+from ..grading.systems import TITLES, Label, Listing, believable, read_labels, recognise
 from ..grading.upgrade import own_id
 from .export import Exports, write_out
 
@@ -88,7 +88,9 @@ def _labels(
     whole = Listing({*download.files, *known}, download.source.name, first_line)
     system = system or roll.system or recognise(whole)
     labels = read_labels(system, whole)
-    return system, {path: labels[path] for path in download.files if path in labels}
+    new = {path: labels[path] for path in download.files if path in labels}
+    trusted = [one.file.path for _, one in roll.hand_ins() if one.account]
+    return system, believable(new, [labels[path] for path in trusted if path in labels])
 
 
 def _note(one: HandIn, outcome: Outcome, limits: str) -> None:

@@ -18,7 +18,10 @@ PLACEHOLDER_TEXT = "Write your answer here."
 
 @dataclass(frozen=True, kw_only=True)
 class MarkedQuestion(Question):
-    """`rubric` lists what earns the points. Students see it, so it holds no answers."""
+    """`rubric` lists what earns the points, as in "2: labelled axes."
+
+    Lines without points share those that are left. Students see it, so it holds no answers.
+    """
 
     rubric: Sequence[str]
 

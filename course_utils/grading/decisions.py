@@ -35,7 +35,7 @@ def find_owner(roll: Roll, words: str, enrolled: Iterable[Account]) -> Person | 
         return Account(system, number.strip())
     raise ValueError(
         f"{'Several people are' if named else 'Nobody is'} called {words!r}. For someone who has "
-        "handed in nothing else, give their account, as in canvas:503 or moodle:71."
+        "handed in nothing else, give their account, as in canvas:503, or Moodle's worksheet."
     )
 
 

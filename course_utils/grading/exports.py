@@ -69,7 +69,7 @@ def moodle_export(book: Gradebook, sheet: Worksheet, partial: bool = False) -> E
     rows = [row[:] for row in sheet.rows]
     for k in claims:
         rows[k][sheet.grade] = ""  # Moodle skips an empty grade
-    if sheet.comments:
+    if sheet.comments is not None:
         for row in rows:
             row[sheet.comments] = as_comment(row[sheet.comments])
     for grade in export.grades:
@@ -79,7 +79,7 @@ def moodle_export(book: Gradebook, sheet: Worksheet, partial: bool = False) -> E
             export.notes.append(note)
         for k in places[grade]:
             rows[k][sheet.grade] = number_text((grade.total or 0) * scale)
-            if grade.marks.comment and sheet.comments:
+            if grade.marks.comment and sheet.comments is not None:
                 rows[k][sheet.comments] = comment_html(grade.marks.comment)
     export.notes.append(FRESH_WORKSHEET)
     export.text = table_text(sheet.header, rows)

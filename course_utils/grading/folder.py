@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from ..exercises.assignment import BUILT_IN, load_assignment
 from ..files import write_atomically
-from .gradebook import Gradebook
+from .gradebook import Grade, Gradebook
 from .history import History, revision_of
 from .judging import Result
 from .marks import KEY, TO_CHECK, MarksFile, Row, holds, holds_anything, mark_columns, same_cell
@@ -49,21 +50,26 @@ class Draft:
         columns = self.columns
         return {key for key, row in self.rows.items() if holds(row, columns)}
 
-    def write(self, key: str, cells: Row, seen: Row | None = None) -> None:
+    def write(self, key: str, cells: Row, seen: Row) -> None:
         """Change a person's cells, provided that they still hold what the teacher has `seen`."""
         row = self.rows[key]
         if unknown := cells.keys() - {*self.columns, TO_CHECK, "version"}:
             raise ValueError(f"marks.csv has no column {min(unknown)!r} for marks.")
         now = {name: row.get(name, "") for name in cells}
-        if seen is not None and (
-            changed := [
-                f"{name} is now {cell!r}" if cell else f"{name} is now empty"
-                for name, cell in now.items()
-                if not same_cell(cell, seen.get(name, "")) and not same_cell(cell, cells[name])
-            ]
-        ):
+        if changed := [
+            f"{name} is now {cell!r}" if cell else f"{name} is now empty"
+            for name, cell in now.items()
+            if not same_cell(cell, seen.get(name, "")) and not same_cell(cell, cells[name])
+        ]:
             raise Conflict(f"These marks were changed elsewhere: {'; '.join(changed)}.", now)
         row |= cells | {"revision": str(revision_of(row) + 1)}
+
+
+@dataclass(frozen=True)
+class _State:
+    roll: bytes | None
+    draft: Draft
+    book: Gradebook
 
 
 class Folder:
@@ -78,7 +84,7 @@ class Folder:
         self.notes: list[str] = []
         self._history = History(self.record / "history.jsonl")
         self._load_result = cache(self.store.load)
-        self._last: tuple[list[bytes | None], Gradebook] | None = None
+        self._last: _State | None = None
 
     @classmethod
     def existing(cls, path: Path, own_homework: Iterable[Path] = ()) -> Self:
@@ -92,12 +98,28 @@ class Folder:
 
     def book(self) -> Gradebook:
         """The grades as they stand on disk."""
-        last = self._last
-        if last is None or last[0] != [self._bytes("record/roll.json"), self._bytes("marks.csv")]:
-            with self.change():
-                pass
-        assert self._last is not None
-        return self._last[1]
+        if not (state := self._unchanged()):
+            with self.lock("marks"):
+                state = self._current()
+        return state.book
+
+    def write(self, key: str, version: str, cells: Row, seen: Row) -> Gradebook:
+        """Mark the `version` of one person's work. The rest of the class is not worked out anew."""
+        with self.lock("marks"):
+            old = self._current()
+            if (grade := old.book.by_key.get(key)) is None or grade.hand_in.version != version:
+                raise Conflict("Other work has come in for this person. Load the page again.")
+            marks, row = copy(old.draft.marks), dict(grade.row)
+            marks.rows = [row if other is grade.row else other for other in marks.rows]
+            draft = Draft(old.draft.roll, marks, old.draft.rows | {key: row})
+            draft.write(key, cells, seen)
+            book = Gradebook(draft.roll, draft.rows, draft.columns, self.result, old.book)
+            self._history.load()
+            self._sign(book.by_key[key], draft.columns)
+            marks.save()
+            self._history.save()
+            self._last = _State(old.roll, draft, book)
+        return book
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:
@@ -112,22 +134,38 @@ class Folder:
     @contextmanager
     def change(self) -> Iterator[Draft]:
         """All of the change is saved, or, if it or the marks are at fault, none of it."""
-        with self.lock("marks"):
-            stored = self._bytes("record/roll.json")
-            marks = MarksFile(self.path / "marks.csv")
-            old_format = marks.content if marks.is_format_1 else None
-            draft, notes = self._open(self._read_roll(stored), marks)
+        with self.lock("marks"), self._change() as draft:
             yield draft
-            book = self._complete(draft)
-            if old_format and not stored:
-                write_atomically(self.path / "earlier" / "marks-format-1.csv", old_format)
-            if (text := draft.roll.text().encode()) != stored and draft.roll.people:
-                write_atomically(self.record / "roll.json", stored := text)
-            if marks.rows:
-                marks.save()
-            self._history.save()
-            self.notes += notes
-            self._last = [stored, marks.content], book
+
+    @contextmanager
+    def _change(self) -> Iterator[Draft]:
+        stored = self._bytes("record/roll.json")
+        marks = MarksFile(self.path / "marks.csv")
+        old_format = marks.content if marks.is_format_1 else None
+        draft, notes = self._open(self._read_roll(stored), marks)
+        yield draft
+        book = self._complete(draft)
+        if old_format and not stored:
+            write_atomically(self.path / "earlier" / "marks-format-1.csv", old_format)
+        if (text := draft.roll.text().encode()) != stored and draft.roll.people:
+            write_atomically(self.record / "roll.json", stored := text)
+        if marks.rows:
+            marks.save()
+        self._history.save()
+        self.notes += notes
+        self._last = _State(stored, draft, book)
+
+    def _unchanged(self) -> _State | None:
+        """What was last read or written here, if the files still hold exactly that."""
+        last, on_disk = self._last, (self._bytes("record/roll.json"), self._bytes("marks.csv"))
+        return last if last and (last.roll, last.draft.marks.content) == on_disk else None
+
+    def _current(self) -> _State:
+        if not self._unchanged():
+            with self._change():
+                pass
+        assert self._last is not None
+        return self._last
 
     def _bytes(self, name: str) -> bytes | None:
         path = self.path / name
@@ -181,7 +219,7 @@ class Folder:
         )
 
     def _complete(self, draft: Draft) -> Gradebook:
-        """Check the marks, and fill in the cells that say whose they are."""
+        """Give each person a row, and check the marks."""
         marks, columns = draft.marks, draft.columns
         marks.add_columns(columns)
         for key in [key for key in draft.roll.people if key not in draft.rows]:
@@ -189,12 +227,16 @@ class Folder:
         book = Gradebook(draft.roll, draft.rows, columns, self.result)
         shown = set()
         for grade in [*book.grades, *book.removed]:
-            row = grade.row
-            if not grade.outdated:
-                row["version"] = grade.hand_in.version
-            row |= {"name": grade.name, "student": grade.result.student, "file": grade.file}
-            row |= {"revision": str(max(revision_of(row), 0)), "format": str(FORMAT)}
-            self._history.note(row, [*columns, TO_CHECK])
-            shown.add(id(row))
+            self._sign(grade, columns)
+            shown.add(id(grade.row))
         marks.rows = [row for row in marks.rows if id(row) in shown or holds_anything(row)]
         return book
+
+    def _sign(self, grade: Grade, columns: list[str]) -> None:
+        """Fill in the cells that say whose the marks are, and for which version."""
+        row = grade.row
+        if not grade.outdated:
+            row["version"] = grade.hand_in.version
+        row |= {"name": grade.name, "student": grade.result.student, "file": grade.file}
+        row |= {"revision": str(max(revision_of(row), 0)), "format": str(FORMAT)}
+        self._history.note(row, [*columns, TO_CHECK])

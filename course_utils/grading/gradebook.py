@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Self
 
 from .judging import Result
 from .marks import KEY, PENALTY, TO_CHECK, Marks, Row, holds, read_marks
@@ -13,6 +15,7 @@ from .rubrics import Homework, Item
 from .spreadsheets import number_text, table_text
 from .systems import TITLES, reply_prefix
 
+OTHER_VERSION = "of another version, which does not count"
 _FEWEST_WORDS = 8  # shorter answers are often alike by chance
 
 
@@ -30,6 +33,12 @@ class Grade:
     rivals: list[HandIn]  # came with `hand_in`, and earn another total
     maybe: list["Grade"] = field(default_factory=list, repr=False)  # might be the same person
     flags: list[str] = field(default_factory=list)
+
+    def uncompared(self) -> Self:
+        """A copy without what came from comparing this person with others."""
+        grade = copy(self)
+        grade.maybe, grade.flags = [], []
+        return grade
 
     @property
     def key(self) -> str:
@@ -106,13 +115,15 @@ class Grade:
 
     def files(self) -> list[tuple[File, str]]:
         """Every file of this person's, with the part that it plays."""
-        found = {self.hand_in.file: "graded" if self.result.answers else "not graded"}
+        main = self.hand_in.file
+        found = {
+            (main.path, main.content): (main, "graded" if self.result.answers else "not graded")
+        }
         for one in [self.hand_in, *self.person.hand_ins]:
-            other = "another version, which does not count" if one.run else "attachment"
-            found.setdefault(one.file, other)
-            for file in one.attachments:
-                found.setdefault(file, "attachment")
-        return list({(f.path, f.content): (f, role) for f, role in found.items()}.values())
+            role = "attachment" if one is self.hand_in or one.arrived < 0 else OTHER_VERSION
+            for file in [one.file, *one.attachments]:
+                found.setdefault((file.path, file.content), (file, role))
+        return list(found.values())
 
     @property
     def reply_prefix(self) -> str | None:
@@ -122,7 +133,7 @@ class Grade:
         own = (one.prefix for one in hand_ins if one.account and one.account.key == account.key)
         return reply_prefix(account, next(filter(None, own), ""))
 
-    @property
+    @cached_property
     def page(self) -> str:
         """The name of the feedback page: unique, safe on any system, and fit for a bulk upload."""
         if prefix := self.reply_prefix:
@@ -136,7 +147,8 @@ class Grade:
 class Gradebook:
     """All the grades, by name. `homework` is the one that most people answer.
 
-    `strays` are those whom the class's learning system does not know.
+    `strays` are those whom the class's learning system does not know. An `earlier` book of the
+    same roll spares the work for the rows that it shares.
     """
 
     def __init__(
@@ -145,6 +157,7 @@ class Gradebook:
         rows: dict[str, Row],
         mark_columns: list[str],
         result_of: Callable[[HandIn], Result],
+        earlier: Self | None = None,
     ) -> None:
         self.roll, self.result_of, self._mark_columns = roll, result_of, mark_columns
         counts: dict[str, list[float]] = defaultdict(list)
@@ -154,9 +167,15 @@ class Gradebook:
                     counts[result.homework].append(_automatic(result))
         order = sorted(counts, key=lambda name: (-len(counts[name]), -sum(counts[name])))
         self.homework = next(iter(order or roll.homework), "")
-        everyone = [self._grade(person, rows[key]) for key, person in roll.people.items()]
+        known = (
+            {key: g for key, g in earlier.by_key.items() if g.row is rows[key]} if earlier else {}
+        )
+        everyone = [
+            known[key].uncompared() if key in known else self._grade(person, rows[key])
+            for key, person in roll.people.items()
+        ]
         everyone.sort(key=lambda grade: (_natural(grade.name), grade.file))
-        self.by_key = {grade.key: grade for grade in everyone}
+        self.by_key: dict[str, Grade] = {grade.key: grade for grade in everyone}
         self.grades = [grade for grade in everyone if not grade.person.removed]
         self.removed = [grade for grade in everyone if grade.person.removed]
         answered = {grade.result.homework for grade in self.grades}
@@ -267,6 +286,7 @@ def _words(text: str) -> str:
     return " ".join(words) if len(words) >= _FEWEST_WORDS else ""
 
 
+@lru_cache(maxsize=10_000)
 def _natural(name: str) -> str:
     """Student 2 comes before Student 10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 
 from ..files import write_atomically
@@ -141,14 +142,14 @@ class MarksFile:
         self.content, self._as_read = content, cells
 
     def _cells(self) -> list[list[str]]:
-        return [self.header[:], *([row.get(name, "") for name in self.header] for row in self.rows)]
+        return [self.header[:], *(list(map(row.get, self.header, repeat(""))) for row in self.rows)]
 
     def _read(self) -> None:
         header, rows = read_table(self.path)
         used = [k for k, name in enumerate(header) if name or any(row[k].strip() for row in rows)]
         self.header = [as_typed(header[k]) or f"column {k + 1}" for k in used]
         self.rows = [
-            {name: as_typed(row[k]) for name, k in zip(self.header, used, strict=True)}
+            {name: row[k] and as_typed(row[k]) for name, k in zip(self.header, used, strict=True)}
             for row in rows
         ]
         self._respell([*_OF_FORMAT_1, KEY])
@@ -171,13 +172,13 @@ class MarksFile:
 
     def _rename(self, spelling: dict[str, str]) -> None:
         self.header = [spelling.get(name, name) for name in self.header]
-        for row in self.rows:
+        for row in self.rows if spelling else []:
             row.update({new: row.pop(old) for old, new in spelling.items()})
 
 
 def holds(row: Row, columns: Iterable[str]) -> bool:
     """Whether any of these cells is filled."""
-    return any(row.get(name, "").strip() for name in columns)
+    return any(map(str.strip, filter(None, map(row.get, columns))))
 
 
 def holds_anything(row: Row) -> bool:

@@ -1,8 +1,10 @@
 """The feedback pages and the class page. Jinja escapes everything that a student wrote."""
 
+import re
 from base64 import b64encode
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -28,6 +30,8 @@ _pages = Environment(
     auto_reload=False,
 )
 _pages.filters["points"] = lambda number: "pending" if number is None else number_text(number)
+# An essay typed into a code cell is broken into lines by hand. Lists and short lines stay.
+_pages.filters["reflow"] = partial(re.compile(r"\n(?<=.{60}\n)(?![\s*•-]|\w[.)] )").sub, " ")
 
 
 @dataclass(frozen=True)

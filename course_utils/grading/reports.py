@@ -53,6 +53,10 @@ class Reports:
         pages = {f"feedback/{grade.page}": grade for grade in book.grades}
         wanted = {"grades.csv", "class.html", _ZIP, *exports, *pages}
         for name in self._written.keys() - wanted:
+            path = folder.path / name
+            is_ours = path.exists() and digest(path.read_bytes()) == self._written[name]
+            if is_ours and name.startswith("feedback/"):  # renamed, or its person has gone
+                path.unlink()
             self._set_aside(name)
         for name, export in exports.items():
             self._write(name, export.text)

@@ -36,7 +36,7 @@ class HandIn:
     account: Account | None = None
     prefix: str = ""
     when: str = ""
-    arrived: int = 0  # the number of the run that brought it
+    arrived: int = 0  # the number of the run that brought it; -1 if it is only an attachment
     run: str = ""  # the key of its stored run; if none, `problem` says why
     problem: str = ""
     student: str = ""  # the id in it, as it is compared; empty for the placeholder

@@ -43,13 +43,13 @@ def read_table(path: Path, name: str = "") -> tuple[list[str], list[list[str]]]:
 def table_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """CSV in which no cell can be taken for a formula."""
     text = io.StringIO()
-    csv.writer(text).writerows([as_text(cell) for cell in row] for row in [header, *rows])
+    csv.writer(text).writerows([cell and as_text(cell) for cell in row] for row in [header, *rows])
     return text.getvalue()
 
 
 def as_text(cell: str) -> str:
     """Put an apostrophe before whatever a spreadsheet would run."""
-    harmless = not cell or not _FORMULA.match(cell) or cell == "-" or _NUMBER.fullmatch(cell)
+    harmless = not _FORMULA.match(cell) or cell == "-" or _NUMBER.fullmatch(cell)
     return cell if harmless else f"'{cell}"
 
 

@@ -76,6 +76,19 @@ def recognise(listing: Listing) -> str:
     return best if counts[best] else "none"
 
 
+def believable(new: dict[str, Label], known: list[Label]) -> dict[str, Label]:
+    """A file or two that only look as if from Canvas have numbers unlike the rest of the class."""
+    numbers = [int(one.prefix) for one in known if one.account.system == "canvas" and one.prefix]
+    if not numbers or len({label.account.id for label in new.values()}) > 2:
+        return new
+    accounts, typical = {label.account for label in known}, median(numbers)
+    return {
+        path: label
+        for path, label in new.items()
+        if label.account in accounts or 0.5 < int(label.prefix or typical) / typical < 2
+    }
+
+
 def reply_prefix(account: Account, prefix: str) -> str | None:
     """How a feedback file's name must start for the system's bulk upload to place it."""
     if account.system == "moodle":  # the id is the second field, and "." or "~" hides a file

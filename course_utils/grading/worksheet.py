@@ -39,13 +39,13 @@ class Worksheet:
         teams = self._team_column(accounts)
         positions = {number: k for k, number in enumerate(self.ids)}
         members = defaultdict(list)
-        for k, row in enumerate(self.rows if teams else []):
+        for k, row in enumerate(self.rows if teams >= 0 else []):
             for spelling in _spellings(row[teams]):
                 members[spelling].append(k)
         found: dict[str, list[int] | str] = {}
         for account in accounts:
             own = positions.get(account.id)
-            if teams:
+            if teams >= 0:
                 found[account.key] = self._team_rows(account, teams, members, own)
             elif own is None:
                 found[account.key] = "not in the worksheet"
@@ -58,16 +58,16 @@ class Worksheet:
 
     def enrolled(self, accounts: list[Account]) -> list[Account]:
         """Everyone in the worksheet, or every team. Those among `accounts` are given as there."""
-        if teams := self._team_column(accounts):
+        if (teams := self._team_column(accounts)) >= 0:
             known = {_plain(account.name): account for account in accounts}
             names = dict.fromkeys(row[teams] for row in self.rows)
             return [known.get(_plain(name), Account("moodle", "", name)) for name in names]
-        column = self._full_name if self._full_name > 0 else self._identifier
+        column = self._full_name if self._full_name >= 0 else self._identifier
         pairs = zip(self.ids, self.rows, strict=True)
         return [Account("moodle", number, row[column]) for number, row in pairs]
 
     def _team_column(self, accounts: list[Account]) -> int:
-        """Moodle adds it, between the status and the grade, only to an assignment for teams."""
+        """Moodle adds it, between the status and the grade, only for teams. Otherwise -1."""
         if "group" in self._names:
             return self._names.index("group")
         names = {_plain(account.name) for account in accounts} - {""}
@@ -80,7 +80,7 @@ class Worksheet:
             for k in range(self.grade)
         ]
         best = hits.index(max(hits)) if hits else 0
-        return best if best > 1 and best != self._full_name else 0
+        return best if best > 1 and best != self._full_name else -1
 
     def _team_rows(
         self, account: Account, teams: int, members: dict[str, list[int]], k: int | None

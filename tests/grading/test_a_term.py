@@ -128,8 +128,7 @@ class Term(RuleBasedStateMachine):
         self.marks[comment] = student, points, one.hand_in.file.content
         if how == "browser":
             self.open_copy = self.open_copy or (self.out / "marks.csv").read_bytes()
-            with folder.change() as draft:
-                draft.write(one.key, cells)
+            folder.write(one.key, one.hand_in.version, cells, one.row)
         else:
             rows = table(self.out / "marks.csv")
             rows = [row | (cells if row["person key"] == one.key else {}) for row in rows]

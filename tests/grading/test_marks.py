@@ -10,7 +10,6 @@ from course_utils.grading.folder import Conflict, Folder
 from course_utils.grading.rubrics import read_rubric
 from tests.grading.classes import (
     FULL,
-    by_name,
     course,
     feedback,
     grade,
@@ -33,8 +32,9 @@ def out(out):
 
 
 def in_the_browser(out, name, cells, seen=None):
-    with Folder(out).change() as draft:
-        draft.write(by_name(out)[name]["person key"], cells, seen)
+    folder = Folder(out)
+    (one,) = [one for one in folder.book().grades if one.name == name]
+    folder.write(one.key, one.hand_in.version, cells, seen or {})
 
 
 @pytest.mark.parametrize(

@@ -178,6 +178,16 @@ def test_a_comment_reaches_moodle_as_typed(out, comment):
     assert html.unescape(cell.replace("<br>", "\n")) == comment
 
 
+@pytest.mark.parametrize("first", ["Feedback comments", "Group"])
+def test_an_english_worksheet_may_have_its_columns_in_any_order(out, first):
+    moodle, file = Moodle({1: ("Al", "Red")}), "Red_7_assignsubmission_file/hw.ipynb"
+    write_table("sheet.csv", [{first: ""} | row for row in table("sheet.csv")])
+    download({file: worth(5, "a")})
+    mark(out, {file: {"comment": "Good"}})
+    course("export", out, *moodle.options)
+    assert (moodle.imported(out), moodle.imported(out, 10)) == ({1: "5"}, {1: "Good"})
+
+
 def test_exports_follow_the_grades_or_go(out):
     moodle, file = Moodle({1: ("Al", None)}), "Al_1_assignsubmission_file/hw.ipynb"
     download({file: worth(4, "a")}, *moodle.options)
@@ -216,8 +226,10 @@ def test_canvas(out):
     wanted = {(501, 9001): "5", (502, 9002): "4", (504, 9003): "1", (505, 9004): "5"}
     assert canvas_uploaded(out) == wanted and "could not place the page" in said
 
-    grade(write_class(Path("mail"), {"hw.ipynb": worth(4, "e")}), out)
-    course("assign", out, "mail/hw.ipynb", "canvas:507")
+    late = {"homework_1_2027_eve.ipynb": worth(4, "e"), "nafy_LATE_508_9100_x.ipynb": worth(1, "f")}
+    grade(write_class(Path("mail"), late), out)
+    assert set(canvas_imported(out)) == {501, 502, 503, 504, 505, 508}
+    course("assign", out, "mail/homework_1_2027_eve.ipynb", "canvas:507")
     assert canvas_imported(out)[507] == "4"
 
 

@@ -1,0 +1,1 @@
+"""The pages of `course mark`, and the server behind them."""
