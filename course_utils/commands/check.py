@@ -12,8 +12,8 @@ from ..exercises.assignment import Assignment
 from ..exercises.marked import MarkedQuestion
 from ..grading.batch import Setup, grade_works, load_assignments
 from ..grading.confinement import Unavailable
-from ..grading.judging import Result
 from ..grading.limits import MB
+from ..grading.results import Result
 from ..grading.store import Store
 from ..grading.work import LARGEST_FILE, Beside, Unreadable, Work, read_work
 

@@ -10,9 +10,10 @@ from ..exercises.assignment import BUILT_IN, Assignment, load_assignment
 from ..locations import NOTEBOOKS
 from ..progress import progress
 from .confinement import Room
-from .judging import Result, judge
+from .judging import judge
 from .limits import Limits
 from .records import DIED, Run
+from .results import Result
 from .store import Store
 from .watchdog import Trouble
 from .work import Unreadable, Work

@@ -19,6 +19,7 @@ is a risk with anyone else's. For your own homework, run hw.check() in its last 
 
 # Only these parts of the system and of Python's folders are visible, and only for reading.
 _PARTS = ["bin", "sbin", "lib", "lib64", "pyvenv.cfg", "share/zoneinfo"]
+_PYTHON = os.path.abspath(sys.executable)  # a ".." would lead through a hidden folder
 _SETTINGS = ["/etc/ld.so.cache", "/etc/alternatives"]
 
 
@@ -72,7 +73,7 @@ class Room:
             **dict.fromkeys(["HOME", "USERPROFILE"], str(scratch / "home")),
             **dict.fromkeys(["TMPDIR", "TEMP"], str(scratch / "tmp")),
             **{name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},  # Windows
-            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+            "PATH": os.pathsep.join([str(Path(_PYTHON).parent), os.defpath]),
             "PYTHONUSERBASE": site.getuserbase(),
             "PYTHONHASHSEED": "0",  # a set has the same order in every run
             "PYTHONUTF8": "1",
@@ -80,7 +81,7 @@ class Room:
 
     def command(self, scratch: Path, arguments: list[str]) -> list[str]:
         """The command that runs Python with these arguments, and no module of the scratch's."""
-        python = [sys.executable, "-P", *arguments]
+        python = [_PYTHON, "-P", *arguments]
         if not self.confined:
             return python
         visible = list(dict.fromkeys(path for path in _visible() if path.exists()))
@@ -103,7 +104,7 @@ class Room:
 def _visible() -> Iterator[Path]:
     """Python and the package. Of a checkout, that is not the notebooks, some being solved."""
     prefixes = [Path("/"), Path("/usr"), Path(sys.base_prefix), Path(sys.prefix)]
-    link = Path(sys.executable)
+    link = Path(_PYTHON)
     while link.is_symlink():
         link = Path(os.path.normpath(link.parent / link.readlink()))
         prefixes.append(link.parent.parent)

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from ..files import digest, write_atomically
 from ..locations import PACKAGE
-from .judging import Answer, Result
 from .limits import Limits
+from .results import Answer, Result
 from .work import Work
 
 FORMAT = 2

@@ -1,20 +1,19 @@
 """The guards, tried on files and a loopback listener that the tests set up themselves."""
 
+import os
 import socket
 import subprocess
 import sys
 import time
-import zipfile
 
 import psutil
 import pytest
 
-from course_utils.grading import confinement, submissions
+from course_utils.grading import confinement
 from course_utils.grading.limits import MB
 from tests.cases import ROOT
 from tests.grading.classes import (
     FULL,
-    as_bytes,
     course,
     grade,
     grades,
@@ -111,25 +110,11 @@ def test_without_bubblewrap_nothing_runs_unless_asked(tmp_path, monkeypatch):
     assert (tmp_path / "ran").exists() and grades(tmp_path / "out")["a.ipynb"]["total"] == FULL
 
 
-def test_a_zip_writes_nothing_outside_and_repeated_names_stay_apart(tmp_path):
-    (tmp_path / "a").mkdir()
-    with zipfile.ZipFile(tmp_path / "a/class.zip", "w") as archive, pytest.warns(UserWarning):
-        for name in ["../../up.ipynb", f"{tmp_path}/rooted.ipynb", "x.ipynb", "x.ipynb"]:
-            archive.writestr(name, b"")
-    grade(tmp_path / "a/class.zip", tmp_path / "a/out")
-    assert len(grades(tmp_path / "a/out")) == len(list(tmp_path.glob("a/out/feedback/*"))) == 4
-    assert sorted(p.name for p in [*tmp_path.glob("*"), *tmp_path.glob("a/*")]) == [
-        *("a", "class.zip", "out")
-    ]
-
-
-def test_sizes_and_counts_past_the_limits_are_refused(tmp_path, monkeypatch):
-    with zipfile.ZipFile(tmp_path / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("big.ipynb", as_bytes(notebook()) + b" " * submissions.LARGEST_FILE)
-        archive.writestr("small.ipynb", b"")
-    assert "larger than 50 MB" in grade(tmp_path / "class.zip", tmp_path / "out")
-    monkeypatch.setattr(submissions, "MOST_FILES", 1)
-    assert "in parts" in grade(tmp_path / "class.zip", tmp_path / "out", fails=True)
+def test_python_may_be_started_by_a_path_through_another_folder(tmp_path):
+    need_confinement()
+    program = "from tests.grading.classes import can_confine; assert can_confine()"
+    command = [os.path.relpath(sys.executable, tmp_path), "-c", program]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
 
 
 def test_a_killed_grader_leaves_no_kernel_and_resumes(tmp_path):

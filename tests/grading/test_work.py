@@ -10,8 +10,9 @@ import pytest
 from course_utils.grading import store as storing
 from course_utils.grading import work as reading
 from course_utils.grading.batch import Setup, grade_works, load_assignments
-from course_utils.grading.judging import Answer, Result, judge
+from course_utils.grading.judging import judge
 from course_utils.grading.records import Run
+from course_utils.grading.results import Answer, Result
 from course_utils.grading.store import Store
 from course_utils.grading.work import Unreadable, Work, read_work
 from tests.cases import ROOT
