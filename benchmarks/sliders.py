@@ -15,7 +15,9 @@ import course_utils as cu
 from course_utils.commands.copies import course_notebooks
 from tests.browser import chromium, menu, running_lab
 
-RATE, SECONDS = 60, 2  # of the pointer's moves, and of a drag
+RATE, SECONDS = 60, 1  # of the pointer's moves, and of a drag
+READING = 2  # seconds between the first drag, as an explorer comes into view, and the second
+COLUMNS = ["first drag, frames/s", "last frame, ms", "second drag", "last frame", "key press, ms"]
 
 # Notes the time of every input, and of the first animation frame after each new picture loads.
 RECORDER = """
@@ -27,6 +29,7 @@ document.addEventListener("load", () => requestAnimationFrame(time => {
   window.lastFrame = time;
 }), true);
 """
+STOPS = "({noUiSlider: {options: o}}) => Math.round((o.range.max - o.range.min) / o.step) + 1"
 
 
 def recorded(page, wait):
@@ -47,8 +50,9 @@ def key_press(page, handle):
 
 
 def drag(page, slider):
-    """Frames a second, and the wait after letting go, when each move reaches a new position."""
+    """Frames a second, and the wait after letting go."""
     handle, track = slider.locator(".noUi-handle"), slider.bounding_box()
+    moves = min(RATE // 2, slider.evaluate(STOPS) - 1)  # from end to end; each reaches a new stop
     handle.hover()
     page.mouse.down()
     recorded(page, 100)
@@ -56,7 +60,7 @@ def drag(page, slider):
     start = time.perf_counter()
     while (elapsed := time.perf_counter() - start) < SECONDS:
         tick = int(elapsed * RATE)
-        share = abs(tick % 46 / 23 - 1)  # to and fro, from end to end
+        share = abs(tick % (2 * moves) / moves - 1)
         place = {"x": track["x"] + share * track["width"], "y": track["y"] + 2}
         pointer.send("Input.dispatchMouseEvent", {"type": "mouseMoved", "buttons": 1, **place})
         time.sleep(max(0, start + (tick + 1) / RATE - time.perf_counter()))
@@ -75,17 +79,19 @@ def measure(lab, page, notebook, count):
     for k in range(count):
         for _ in range(3):  # cells change their height as they come into view
             explorers.nth(k).evaluate("box => box.scrollIntoView({block: 'center'})")
-            page.wait_for_timeout(400)
+            page.wait_for_timeout(100)
         slider = explorers.nth(k).locator(".noUi-target").first
         label = explorers.nth(k).locator(".widget-slider .widget-label").first.inner_text()
-        yield label, key_press(page, slider.locator(".noUi-handle")), *drag(page, slider)
+        at_once = drag(page, slider)
+        page.wait_for_timeout(1000 * READING)
+        yield label, *at_once, *drag(page, slider), key_press(page, slider.locator(".noUi-handle"))
     page.keyboard.press("Control+s")
     menu(page, "Kernel", "Shut Down Kernel")
 
 
 def main(wanted):
-    print("| lesson | slider | key press, ms | frames a second | after letting go, ms |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| lesson | slider |", " | ".join(COLUMNS), "|")
+    print("| --- " * (2 + len(COLUMNS)) + "|")
     rows = []
     with (
         TemporaryDirectory() as home,
@@ -103,10 +109,9 @@ def main(wanted):
                     cells = [lesson, label, *(f"{number:.0f}" for number in row)]
                     print(f"| {' | '.join(cells)} |", flush=True)
                 page.close()
-    keys, rates, waits = zip(*rows, strict=True)
-    print(f"\nKey press: median {median(keys):.0f} ms, slowest {max(keys):.0f} ms.")
-    print(f"Frames a second: median {median(rates):.0f} (target 30), least {min(rates):.0f}.")
-    print(f"Longest wait after letting go: {max(waits):.0f} ms (target 100).")
+    for summary in (min, median, max):
+        cells = [f"{summary(column):.0f}" for column in zip(*rows, strict=True)]
+        print(f"| {summary.__name__} | | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -31,14 +31,20 @@ def choice(label: str, options: Sequence[str]) -> Any:
     return ipywidgets.Dropdown(options=list(options), **_look(label))
 
 
-def reading(control: Any) -> Any:
-    """A control's value, without the rounding error that the browser's steps gather.
+def moving_trait(control: Any) -> str:
+    """What holds a control's position: an index into its options, or else the number itself."""
+    return "index" if control.has_trait("index") else "value"
 
-    >>> reading(slider("x", -1.0, 1.0, 0.1 * 7, 0.1)), reading(slider("x", -1.0, 1.0, -5e-17, 0.1))
-    (0.7, 0.0)
+
+def value_at(control: Any, position: float) -> Any:
+    """The value at a position, without the rounding error that the browser's steps gather.
+
+    >>> [value_at(slider("x", -1.0, 1.0, 0.0, 0.1), position) for position in (0.1 * 7, -5e-17)]
+    [0.7, 0.0]
     """
-    is_inexact = isinstance(control, ipywidgets.FloatSlider)
-    return round(control.value, 10) + 0.0 if is_inexact else control.value
+    if control.has_trait("index"):
+        return control.options[position]
+    return round(position, 10) + 0.0 if isinstance(control, ipywidgets.FloatSlider) else position
 
 
 def _look(label: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from PIL import Image
 
 from ..plots.display import picture
 from ..plots.style import DPI, GREY, HEIGHT, SHOWN_DPI, STYLE, WIDTH
-from .controls import reading
+from .controls import moving_trait, value_at
 from .screen import Screen
 
 AnArtist = TypeVar("AnArtist", bound=Artist)
@@ -85,23 +85,22 @@ class Explorer:
         self.redraw()
 
         # The widgets must not keep the explorer alive: ipywidgets holds on to every open widget.
-        redraw = weakref.WeakMethod(self.redraw)
+        alive = weakref.ref(self)
         for control in self.controls.values():
-            control.observe(lambda _: (method := redraw()) and method(), names="value")
+            control.observe(lambda _: (me := alive()) and me.redraw(), names="value")
+        self.image.on_msg(lambda _, wanted, __: (me := alive()) and me._draw_ahead(wanted))
         _replace_those_of_earlier_runs(self)
         return self
 
     def redraw(self) -> None:
         """Bring the picture and the line of text up to date with the controls."""
+        positions = self._positions()
         try:
-            self.report = self._update(**{name: reading(c) for name, c in self.controls.items()})
-            self._canvas.restore_region(self._background)
-            for artist in sorted(self.artists.values(), key=Artist.get_zorder):
-                self.figure.draw_artist(artist)
+            self.report = self._move_to(positions)
+            self.image.show(positions, self._frame(), self.report)
         except Exception as error:
-            self.image.show(b"", f"This explorer failed: {error!r}")
+            self.image.show(positions, b"", f"This explorer failed: {error!r}")
             raise
-        self.image.show(self._frame(), self.report)
 
     def close(self) -> None:
         """Release the widgets and the drawing."""
@@ -111,7 +110,23 @@ class Explorer:
             vars(self).pop(name, None)
         FigureCanvasAgg(self.figure)  # a new canvas holds no pixels
 
+    def _draw_ahead(self, wanted: list[list[float]]) -> None:
+        for positions in wanted:
+            report = self._move_to(positions)
+            self.image.send_ahead(positions, self._frame(), report)
+        self._move_to(self._positions())
+
+    def _positions(self) -> list[float]:
+        return [getattr(control, moving_trait(control)) for control in self.controls.values()]
+
+    def _move_to(self, positions: list[float]) -> str:
+        values = map(value_at, self.controls.values(), positions)
+        return self._update(**dict(zip(self.controls, values, strict=True)))
+
     def _frame(self) -> bytes:
+        self._canvas.restore_region(self._background)
+        for artist in sorted(self.artists.values(), key=Artist.get_zorder):
+            self.figure.draw_artist(artist)
         size = self._canvas.get_width_height()
         pixels: Any = self._canvas.buffer_rgba()
         buffer = BytesIO()

@@ -1,11 +1,24 @@
 // Shows an explorer's frames, and never lets an old one pass for the controls' present values.
+// A state is a list with the position of each control.
 
+const BATCH = 3; // frames asked for at a time
+const MOST_FRAMES = 600; // kept in memory; more than the stops of any explorer's controls together
+const REST = 200; // milliseconds without a move, after which the controls are at rest
 const PATIENCE = 1000; // milliseconds that the picture may lag before it fades
-const WAITING =
-  "Waiting for the kernel. If this stays, choose Kernel > Reconnect to Kernel.";
+const WAITING = "Waiting for the kernel. If this stays, choose Kernel > Reconnect to Kernel.";
 const STOPPED =
   "The kernel has stopped or restarted. For the controls, click this cell, choose " +
   "Run > Run All Above Selected Cell, and then run the cell.";
+
+const keyOf = (state) => state.map((position) => Math.round(position * 1e9)).join();
+
+function stopsOf({ control, trait }) {
+  const [low, high, step] =
+    trait === "index"
+      ? [0, control.get("_options_labels").length - 1, 1]
+      : ["min", "max", "step"].map((name) => control.get(name));
+  return Array.from({ length: Math.round((high - low) / step) + 1 }, (_, k) => low + k * step);
+}
 
 async function render({ model, el }) {
   el.classList.add("course-screen");
@@ -17,21 +30,62 @@ async function render({ model, el }) {
   const manager = model.widget_manager;
   const kernel = manager.kernel; // JupyterLab and Notebook have one; other editors may not
   const inputs = await Promise.all(
-    model.get("inputs").map(async ([id, trait]) => [await manager.get_model(id), trait]),
+    model.get("inputs").map(async ([id, trait]) => ({ control: await manager.get_model(id), trait })),
   );
-  let timer;
+  const frames = new Map();
+  const asked = new Set();
+  let isInView = false;
+  let active = 0; // the control that moved last
+  let shown, restTimer, lagTimer;
 
-  function show() {
-    picture.src = `data:image/jpeg;base64,${model.get("value")}`;
-    report.textContent = model.get("report");
-    clearTimeout(timer);
-    timer = undefined;
-    watch();
+  const present = () => inputs.map(({ control, trait }) => control.get(trait));
+  const isConnected = () => !kernel || kernel.connectionStatus === "connected";
+
+  // The states that control k can reach by itself, nearest first.
+  function track(k) {
+    const now = present();
+    const stops = stopsOf(inputs[k]).sort((a, b) => Math.abs(a - now[k]) - Math.abs(b - now[k]));
+    return [now, ...stops.map((stop) => now.with(k, stop))];
   }
 
-  function isCurrent() {
-    const positions = model.get("positions");
-    return inputs.every(([control, trait], k) => control.get(trait) === positions[k]);
+  function show() {
+    const nearest = track(active).map(keyOf).find((key) => frames.has(key));
+    if (nearest && nearest !== shown) {
+      shown = nearest;
+      picture.src = frames.get(shown).source;
+      report.textContent = frames.get(shown).report;
+    }
+    if (nearest === keyOf(present())) {
+      lagTimer = clearTimeout(lagTimer);
+      say("");
+    } else {
+      lagTimer ??= setTimeout(() => say(WAITING), PATIENCE);
+    }
+  }
+
+  function ask() {
+    if (asked.size > 1 || !isConnected()) return;
+    const ahead = isInView && !restTimer ? inputs.flatMap((_, k) => track(k)) : [];
+    const missing = [];
+    for (const state of [present(), ...ahead]) {
+      if (missing.length === BATCH || frames.has(keyOf(state)) || asked.has(keyOf(state))) continue;
+      asked.add(keyOf(state));
+      missing.push(state);
+    }
+    if (missing.length) model.send(missing);
+  }
+
+  function update() {
+    show();
+    ask();
+  }
+
+  function receive(frame) {
+    if (frames.size >= MOST_FRAMES) frames.delete(frames.keys().next().value);
+    frames.set(keyOf(frame.positions), frame);
+    asked.delete(keyOf(frame.positions));
+    lagTimer = clearTimeout(lagTimer);
+    update();
   }
 
   function say(text) {
@@ -39,25 +93,41 @@ async function render({ model, el }) {
     if (notice.textContent !== text) notice.textContent = text;
   }
 
-  function watch() {
-    if (isCurrent()) return say("");
-    timer ??= setTimeout(() => {
-      timer = undefined;
-      if (isCurrent()) return;
-      say(WAITING);
-      askAgain();
-    }, PATIENCE);
+  function tellKernel() {
+    for (const { control, trait } of inputs) {
+      control.send_sync_message({ [trait]: control.get(trait) });
+    }
   }
 
-  // A control holds back each move until the kernel has answered the last. If that answer was
-  // lost with the connection it would wait for ever, so its queue is emptied first.
-  function askAgain() {
-    if (isCurrent() || (kernel && kernel.connectionStatus !== "connected")) return;
-    for (const [control, trait] of inputs) {
-      Object.assign(control, { _pending_msgs: 0, _msg_buffer: null });
-      control.sync("patch", control, { attrs: { [trait]: control.get(trait) } });
-    }
-    model.send({});
+  function afterRest() {
+    clearTimeout(restTimer);
+    restTimer = setTimeout(() => {
+      restTimer = undefined;
+      tellKernel();
+      ask();
+    }, REST);
+  }
+
+  function onMove(moved) {
+    active = inputs.findIndex(({ control }) => control === moved);
+    afterRest();
+    update();
+  }
+
+  const viewport = new IntersectionObserver((changes) => {
+    isInView = changes.at(-1).isIntersecting;
+    if (isInView) afterRest();
+  });
+
+  function onConnection() {
+    if (!isConnected()) return;
+    asked.clear(); // the answers may have been lost
+    tellKernel();
+    update();
+  }
+
+  function onStatus(_, status) {
+    if (["restarting", "autorestarting", "terminating", "dead"].includes(status)) stop();
   }
 
   function stop() {
@@ -67,26 +137,31 @@ async function render({ model, el }) {
     say(STOPPED);
   }
 
-  function onStatus(_, status) {
-    if (["restarting", "autorestarting", "terminating", "dead"].includes(status)) stop();
-  }
-
   function listen(on, connect) {
-    model[on]("change:positions", show);
-    for (const [control, trait] of inputs) control[on](`change:${trait}`, watch);
-    kernel?.connectionStatusChanged[connect](askAgain);
+    model[on]("change:frame", onFrame);
+    model[on]("msg:custom", receive);
+    for (const { control, trait } of inputs) control[on](`change:${trait}`, onMove);
+    kernel?.connectionStatusChanged[connect](onConnection);
     kernel?.statusChanged[connect](onStatus);
     kernel?.disposed[connect](stop);
   }
 
   function stopListening() {
-    clearTimeout(timer);
+    [restTimer, lagTimer].forEach(clearTimeout);
+    viewport.disconnect();
     listen("off", "disconnect");
   }
 
-  show();
-  if (kernel?.isDisposed || inputs.some(([control]) => !control.comm_live)) stop();
-  else listen("on", "connect");
+  const onFrame = () => receive(model.get("frame"));
+  if (kernel?.isDisposed || inputs.some(({ control }) => !control.comm_live)) {
+    picture.src = model.get("frame").source;
+    return stop();
+  }
+  // A control's own messages wait for each other, and for ever if one is lost.
+  for (const { control } of inputs) control.save_changes = () => {};
+  viewport.observe(el);
+  listen("on", "connect");
+  onFrame();
   return stopListening;
 }
 

@@ -5,42 +5,41 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
-import ipywidgets
 import traitlets
+
+from .controls import moving_trait
 
 
 class Screen(anywidget.AnyWidget):
-    """A JPEG `value` and its `report`, with the `positions` of the controls that they are for.
+    """Shows the JPEG `value` and its `report`.
 
-    The three travel in one message. `screen.js` compares the positions with the controls, and
-    fades the picture whenever it has fallen behind them or the kernel has gone.
+    A trip to the kernel for every move would be too slow. So once an explorer is in view,
+    `screen.js` asks for the frames along each slider, and shows them from memory during a drag.
     """
 
     _esm = Path(__file__).with_suffix(".js")
     _css = Path(__file__).with_suffix(".css")
 
-    value = traitlets.Bytes().tag(sync=True, to_json=lambda frame, _: b64encode(frame).decode())
-    report = traitlets.Unicode().tag(sync=True)
-    positions = traitlets.List[float]().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
-    inputs = traitlets.List[tuple[str, str]]().tag(sync=True)  # each control's id and moving trait
+    inputs = traitlets.List(traitlets.Tuple()).tag(sync=True)  # each control's id and moving trait
+    frame = traitlets.Dict().tag(sync=True)
 
     def __init__(self, alt: str, controls: list[Any], **options: Any) -> None:
-        self._moving = [(control, _moving_trait(control)) for control in controls]
-        inputs = [(control.model_id, trait) for control, trait in self._moving]
+        inputs = [(control.model_id, moving_trait(control)) for control in controls]
         super().__init__(alt=alt, inputs=inputs, **options)
-        self.on_msg(Screen._send_again)
+        for control in controls:  # an echo would pull back a handle that has moved on
+            setattr(control, f"_{moving_trait(control)}_metadata", {"echo_update": False})
 
-    def show(self, frame: bytes, report: str) -> None:
+    def show(self, positions: list[float], jpeg: bytes, report: str) -> None:
         """Show what was drawn for the present positions of the controls."""
-        with self.hold_sync():
-            self.value, self.report = frame, report
-            self.positions = [getattr(control, trait) for control, trait in self._moving]
+        self.value, self.report = jpeg, report
+        self.frame = _frame(positions, jpeg, report)
 
-    def _send_again(self, *_: Any) -> None:
-        self.send_state(["value", "report", "positions"])
+    def send_ahead(self, positions: list[float], jpeg: bytes, report: str) -> None:
+        """Hand the browser a frame that it has asked for."""
+        self.send(_frame(positions, jpeg, report))
 
 
-def _moving_trait(control: ipywidgets.Widget) -> str:
-    """The browser knows a list of options by its index, and a plain slider by its value."""
-    return "index" if control.has_trait("index") else "value"
+def _frame(positions: list[float], jpeg: bytes, report: str) -> dict[str, Any]:
+    source = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+    return {"positions": positions, "source": source, "report": report}

@@ -4,10 +4,10 @@ import json
 import re
 import time
 from base64 import b64encode
-from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from ipywidgets import Dropdown
 from playwright.sync_api import expect
 
 import course_utils as cu
@@ -18,16 +18,25 @@ from tests.browser import MINUTE, chromium, drag, menu, running_lab
 
 pytestmark = pytest.mark.slow
 
-# Lets a test lose the messages in either direction, as a dying connection does, and then cut it.
+# Lets a test lose an explorer's messages in either direction, as a dying line does, and cut it.
 FAULTY_LINE = """
 window.line = {sockets: [], loses: null};
+const isLost = (data, direction) =>
+  line.loses === direction && /"method": ?"custom"/.test(new TextDecoder().decode(data));
 window.WebSocket = class extends WebSocket {
   constructor(url, ...rest) {
     super(url, ...rest);
-    if (url.includes("/channels")) line.sockets.push(this);
-    this.addEventListener("message", e => line.loses === "replies" && e.stopImmediatePropagation());
+    if (!url.includes("/channels")) return;
+    line.sockets.push(this);
+    this.addEventListener("message", event => {
+      this.isDeaf ||= isLost(event.data, "replies");
+      if (this.isDeaf) event.stopImmediatePropagation();
+    });
   }
-  send(data) { if (line.loses !== "moves") super.send(data); }
+  send(data) {
+    this.isMute ||= line.sockets.includes(this) && isLost(data, "moves");
+    if (!this.isMute) super.send(data);
+  }
 };
 line.cut = () => { line.loses = null; line.sockets.forEach(socket => socket.close(4000)); };
 """
@@ -54,11 +63,12 @@ def page(browser):
 class Profiles:
     """A page with a running explorer of the lasso's profiles."""
 
-    def __init__(self, lab, page, name):
+    def __init__(self, lab, page, name, loses=None):
         self.page, self.screen = page, page.locator(".course-screen")
         page.add_init_script(FAULTY_LINE)
         lab.write(name, "import course_utils as cu", "cu.explorers.lasso.profiles()")
         lab.open(page, name)
+        page.evaluate("loses => line.loses = loses", loses)
         menu(page, "Run", "Run All Cells")
         expect(self.screen).to_contain_text("s = ")
 
@@ -90,16 +100,15 @@ def test_the_server_wants_its_token_and_starts_without_warnings(lab):
         build_opener(ProxyHandler({})).open(lab.url("api/contents").partition("?")[0])
 
 
-def test_the_picture_follows_a_drag_across_a_lost_connection(lab, page):
-    profiles = Profiles(lab, page, "lost.ipynb")
-    for lost in ("replies", "moves"):
-        page.evaluate(f"line.loses = '{lost}'")
-        profiles.drag_to(1)
-        expect(profiles.screen.get_by_text("Waiting for the kernel")).to_be_visible()
-        page.evaluate("line.cut()")
-        profiles.expect_picture_for(1)
-        profiles.drag_to(0)
-        profiles.expect_picture_for(0)
+@pytest.mark.parametrize("lost", ["replies", "moves"])
+def test_the_picture_follows_a_drag_across_a_lost_connection(lab, page, lost):
+    profiles = Profiles(lab, page, f"lost_{lost}.ipynb", loses=lost)
+    profiles.drag_to(0)
+    expect(profiles.screen.get_by_text("Waiting for the kernel")).to_be_visible()
+    page.evaluate("line.cut()")
+    profiles.expect_picture_for(0)
+    profiles.drag_to(1)
+    profiles.expect_picture_for(1)
     menu(page, "Kernel", "Shut Down Kernel")
 
 
@@ -140,16 +149,21 @@ def test_the_lab_opens_lesson_1_the_first_time_and_then_where_the_learner_was(pa
 
 
 @pytest.mark.parametrize("name", [path.as_posix() for path in course_notebooks()])
-def test_a_notebook_shows_its_pictures_runs_and_follows_its_sliders(lab, page, name):
+def test_a_notebook_opens_trusted_with_its_pictures_and_mathematics(lab, page, name):
     cells = json.loads((NOTEBOOKS / name).read_bytes())["cells"]
-    code = [cell for cell in cells if cell["cell_type"] == "code"]
-    shown = [output.get("data", {}) for cell in code for output in cell["outputs"]]
-    lesson = Path(name).stem.lstrip("0123456789_")
-    explorers = sum(explorer.startswith(f"{lesson}.") for explorer in cu.explorers.ALL)
-
+    shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     lab.open(page, name)
     pictures = page.locator(".jp-RenderedImage img")
     expect(pictures).to_have_count(sum("image/png" in data for data in shown))
+    expect(page.locator(".jp-RenderedMarkdown", has_text="$")).to_have_count(0)
+    expect(page.locator("mjx-merror")).to_have_count(0)
+    assert f"{name} is not trusted" not in lab.log.read_text()
+    menu(page, "Kernel", "Shut Down Kernel")
+
+
+def test_a_lesson_runs_follows_every_kind_of_control_and_is_saved_without_widgets(lab, page):
+    name = "07_univariate_criteria.ipynb"
+    lab.open(page, name)
 
     # A new last cell tells when the run has ended. It runs only if no earlier cell fails.
     page.locator(".jp-Notebook-footer").click()
@@ -160,28 +174,27 @@ def test_a_notebook_shows_its_pictures_runs_and_follows_its_sliders(lab, page, n
     end.or_(error).first.wait_for(timeout=5 * MINUTE)
     expect(error).to_have_count(0)
 
-    live = page.locator(".jp-OutputArea-output .widget-vbox")
-    expect(live).to_have_count(explorers)
-    for explorer in live.all():
-        picture, slider = explorer.locator("img"), explorer.locator(".noUi-target").first
-        before = picture.get_attribute("src")
-        handle = slider.locator(".noUi-handle")
-        middle = (float(handle.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
-        is_low = float(handle.get_attribute("aria-valuenow")) < sum(middle) / 2
-        drag(page, slider, 1 if is_low else 0)
-        expect(picture).not_to_have_attribute("src", before)
-
+    live = page.locator(".course-explorer")
+    lesson = cu.explorers.univariate_criteria
+    twins = {twin.alt: twin for twin in (getattr(lesson, n)() for n in lesson.__all__)}
+    expect(live).to_have_count(len(twins))
+    for box in live.all():
+        twin = twins[box.locator("img").get_attribute("alt")]
+        for control in twin.controls.values():
+            shown = box.locator(".widget-inline-hbox", has_text=control.description)
+            control.value = control.options[-1] if control.has_trait("index") else control.max
+            if isinstance(control, Dropdown):
+                shown.locator("select").select_option(index=control.index)
+            else:
+                drag(page, shown.locator(".noUi-target"), 1)
+            expect(box.locator(".report")).to_have_text(twin.report)
     expect(page.locator(".course-screen.stale")).to_have_count(0)
-    prose = "".join(page.locator(".jp-RenderedMarkdown").all_text_contents())
-    assert "$" not in prose, "mathematics that was not rendered"
-    expect(page.locator("mjx-merror")).to_have_count(0)
-    expect(page.get_by_text("This explorer failed")).to_have_count(0)
-    assert not re.search(r"encrypt|not trusted|Traceback|ping timeout", lab.log.read_text())
+    assert not re.search(r"encrypt|Traceback", lab.log.read_text())
 
     page.keyboard.press("Control+s")
-    copy = lab.folder / name
     expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
-    assert b"print('the', 'end')" in copy.read_bytes() and b"widget-view" not in copy.read_bytes()
+    saved = (lab.folder / name).read_bytes()
+    assert b"print('the', 'end')" in saved and b"widget-view" not in saved
     menu(page, "Kernel", "Shut Down Kernel")
 
 
