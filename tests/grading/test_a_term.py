@@ -23,7 +23,7 @@ from tests.grading.stored_runs import use_stored_runs
 
 STUDENTS = ["Ann", "Bo", "Cy"]
 students = st.sampled_from(STUDENTS)
-names = st.sampled_from(["hw", "final", "a", "b"])
+names = st.sampled_from(["a", "b", "c"])
 
 
 class Interrupted(BaseException):
@@ -86,6 +86,15 @@ class Term(RuleBasedStateMachine):
         ids = [student, student.upper(), "your id", "Ann" if self.moodle else student]
         self.put(student, self.path(student, name), self.work(student, ids[typed], right))
         self.run(self.source)
+
+    @precondition(lambda self: not self.moodle)
+    @rule(student=students, other=students, readable=st.booleans())
+    def hand_in_under_the_name_of_anothers_file(self, student, other, readable):
+        if other in self.files:
+            unreadable = f"%PDF by {student} {next(self.serial)}".encode()
+            content = self.work(student, student) if readable else unreadable
+            self.put(student, self.files[other], content)
+            self.run(self.source)
 
     @rule(student=students, name=names)
     def rename(self, student, name):
@@ -216,8 +225,8 @@ class Term(RuleBasedStateMachine):
 
 TestTerm = pytest.mark.slow(Term.TestCase)
 TestTerm.settings = settings(
-    max_examples=25,
-    stateful_step_count=12,
+    max_examples=40,
+    stateful_step_count=15,
     derandomize=True,
     deadline=None,
     phases=[Phase.generate],  # shrinking a term takes minutes
