@@ -20,6 +20,7 @@ from timing import compare, duration, heading
 from course_utils.locations import NOTEBOOKS
 
 SOLUTION = NOTEBOOKS / "solutions" / "11_homework_ridge.ipynb"
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])  # for its kernel
 
 
 def solved(student: str) -> nbformat.NotebookNode:
@@ -33,7 +34,7 @@ def timed(command: list[str], folder: Path) -> tuple[float, int]:
     process = psutil.Popen(
         [sys.executable, "-m", *command],
         cwd=folder,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PATH": PATH},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )
@@ -59,6 +60,7 @@ def ours(count: int, folder: Path) -> tuple[float, int, float]:
 
 def for_nbgrader(student: str) -> nbformat.NotebookNode:
     notebook = solved(student)
+    notebook.cells = [c for c in notebook.cells if not c.source.endswith("hw.check()")]
     for k, cell in enumerate(c for c in notebook.cells if c.cell_type == "code"):
         role = {"grade": False, "solution": True, "locked": False}
         if re.fullmatch(r"(#.*\n)*hw\.answer\(.*\)", cell.source):

@@ -51,7 +51,7 @@ def make_class(folder: Path, count: int) -> Path:
         answers = solved.result.answers | {"explanation": replace(essay, text=f"{essay.text} {k}")}
         work = read_work(content)
         result = replace(solved.result, student=f"s{k}", answers=answers)
-        store.save(store.key(work), work, result, figures)
+        store.save(store.key(work), result, figures)
         rows.append([f"Participant {k}", f"Student {k}", "", "100", "-", ""])
     header = "Identifier,Full name,Grade,Maximum grade,Last modified (grade),Feedback comments"
     (folder / "sheet.csv").write_bytes(table_text(header.split(","), rows).encode())
@@ -67,10 +67,11 @@ def make_class(folder: Path, count: int) -> Path:
 def measure(graded: Path, answers: int = 40) -> None:
     with chromium() as browser:
         page = browser.new_page()
+        time.sleep(3)  # the browser finishes starting
         start = time.perf_counter()
         with marking(graded) as (address, _):
             page.goto(address)
-            page.get_by_text("Student 400").first.wait_for()
+            assert page.inner_text("#shown") == "400 of 400"
             opening = time.perf_counter() - start
             page.goto(f"{address}mark/explanation/")
             times = []

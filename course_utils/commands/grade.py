@@ -4,19 +4,19 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from ..exercises.ids import own_id
 from ..files import digest
 from ..grading.batch import Outcome, Setup, grade_works, load_assignments
 from ..grading.decisions import change_system
+from ..grading.describing import describe
 from ..grading.folder import Folder
 from ..grading.gradebook import Gradebook
 from ..grading.hand_ins import EMPTY, sort_files, work_of
 from ..grading.matching import enter
 from ..grading.roll import HandIn, Roll
-from ..grading.rubrics import Homework
 from ..grading.store import Store
 from ..grading.submissions import Download, read_download
 from ..grading.systems import TITLES, Label, Listing, believable, read_labels, recognise
-from ..grading.upgrade import own_id
 from .export import Exports, write_out
 
 
@@ -62,7 +62,7 @@ def grade(
         for one, outcome in zip(incoming, outcomes, strict=False):
             _note(one, outcome, limits)
         for name in {outcome.result.homework for outcome in outcomes if outcome.result.answers}:
-            draft.roll.homework[name] = Homework.of(assignments[name])
+            draft.roll.homework[name] = describe(assignments[name])
         if system or labels:
             change_system(draft.roll, found)
         enter(draft.roll, incoming, download.source, draft.marked)

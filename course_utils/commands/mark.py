@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import signal
-import sys
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +15,6 @@ def mark(folder: Folder, port: int, browser: bool, say: Callable[[list[str]], No
     """Serve the class. Every mark is on disk already, so stopping only finishes the reports."""
     folder.book()  # marks that cannot be read are reported here, at once
     gc.freeze()  # a collection would otherwise walk every library's objects during a save
-    sys.setswitchinterval(0.0005)  # a request does not queue behind the thread for the reports
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(folder, port, browser, say))

@@ -2,7 +2,6 @@
 
 import hashlib
 import runpy
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -14,6 +13,7 @@ import numpy as np
 
 from ..core import check_choice
 from . import assignments
+from .ids import comparable_id
 from .questions import Question
 
 BUILT_IN = [module.name for module in iter_modules(assignments.__path__)]
@@ -49,11 +49,6 @@ class Assignment:
     def with_questions(self, *questions: Question) -> Self:
         """This assignment with further questions at its end."""
         return replace(self, questions=[*self.questions, *questions])
-
-
-def comparable_id(student: str) -> str:
-    """An id without the differences of case, spacing and accent encoding."""
-    return " ".join(unicodedata.normalize("NFKC", student).casefold().split())
 
 
 def load_assignment(name: str | Path) -> Assignment:

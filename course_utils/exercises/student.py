@@ -11,15 +11,13 @@ from typing import Any
 
 import pandas as pd
 
-from .assignment import comparable_id, load_assignment
+from .assignment import load_assignment
+from .ids import LONGEST_ID, PLACEHOLDER_ID, comparable_id
 from .lesson import QuestionSet
 from .marked import MarkedQuestion
 from .questions import NOTEBOOK_SEED
 from .saved import follow_cells, this_notebook, unsaved_cells
 from .verdict import Verdict
-
-PLACEHOLDER_ID = "your id"
-LONGEST_ID = 100
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ class _Batch:
             run = await run_work(work, self.room, self.setup.limits, self.store.seed)
             self._doubt_a_first_death(key, run)
             result, figures = judge(run, work, self.assignments, self.store.seed)
-            self.store.save(key, work, result, figures)
+            self.store.save(key, result, figures)
         except Exception as error:  # whatever a notebook does wrong is in `run`, and is not raised
             cause = str(error) if isinstance(error, Trouble | OSError) else repr(error)
             problem = f"the grading computer had trouble ({cause}); run the command again"

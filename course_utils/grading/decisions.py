@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ..exercises.assignment import comparable_id
+from ..exercises.ids import comparable_id
 from .roll import HandIn, Person, Roll
 from .systems import TITLES, Account
 

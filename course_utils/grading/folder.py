@@ -10,12 +10,11 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from ..exercises.assignment import BUILT_IN, load_assignment
 from ..files import write_atomically
 from .gradebook import Grade, Gradebook
 from .history import History, revision_of
-from .judging import Result
 from .marks import KEY, TO_CHECK, MarksFile, Row, holds, holds_anything, mark_columns, same_cell
+from .results import Result
 from .roll import FORMAT, HandIn, Roll
 from .rubrics import Homework
 from .store import Store
@@ -209,10 +208,13 @@ class Folder:
 
     def _describe(self, name: str) -> Homework:
         """Format 1 did not store the homework's questions."""
+        from ..exercises.assignment import BUILT_IN, load_assignment  # slow to import
+        from .describing import describe
+
         if name in self.own_homework:
-            return Homework.of(load_assignment(self.own_homework[name]))
+            return describe(load_assignment(self.own_homework[name]))
         if name in BUILT_IN:
-            return Homework.of(load_assignment(name))
+            return describe(load_assignment(name))
         raise ValueError(
             f"An earlier release graded {self.path} with your own homework file. "
             f"Give it once more, as --homework {name}."

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Self
 
-from .judging import Result
 from .marks import KEY, PENALTY, TO_CHECK, Marks, Row, holds, read_marks
+from .results import Result
 from .roll import File, HandIn, Person, Roll
 from .rubrics import Homework, Item
 from .spreadsheets import number_text, table_text

@@ -4,10 +4,10 @@ import re
 from base64 import b64decode
 from typing import Any
 
-from ..exercises.assignment import Assignment, comparable_id
+from ..exercises.assignment import Assignment
+from ..exercises.ids import PLACEHOLDER_ID, comparable_id
 from ..exercises.marked import MOST_CHARACTERS, FigureQuestion, MarkedQuestion, TextQuestion
 from ..exercises.questions import Question
-from ..exercises.student import PLACEHOLDER_ID
 from .records import Run
 from .results import Answer, Result
 from .uncollected import may_hold_a_figure, own_words

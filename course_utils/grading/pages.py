@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -85,9 +86,10 @@ def feedback_page(grade: Grade, store: Store) -> str:
     return render("feedback.html", grade=grade, figures=figures, show_comments=not unsure)
 
 
-def class_page(folder: Folder, book: Gradebook) -> str:
-    """The teacher's page, as a file. Its pictures are links into the store."""
-    return render("class.html", links=Links(folder.store), pairs=_pairs, **class_facts(book))
+def class_page(folder: Folder, book: Gradebook) -> Iterator[str]:
+    """The teacher's page as a file, piece by piece. Its pictures are links into the store."""
+    template = _pages.get_template("class.html")
+    return template.generate(links=Links(folder.store), pairs=_pairs, **class_facts(book))
 
 
 def class_facts(book: Gradebook) -> dict[str, Any]:

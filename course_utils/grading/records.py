@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any
 
-from ..exercises.assignment import comparable_id
-from ..exercises.student import LONGEST_ID, PLACEHOLDER_ID
+from ..exercises.ids import LONGEST_ID, PLACEHOLDER_ID, comparable_id
 from .limits import MB
 
 LONGEST_MESSAGE = 16 * MB

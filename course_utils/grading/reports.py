@@ -1,8 +1,10 @@
 """Writing what follows from the grades. A file that we did not write as it stands is kept."""
 
 import json
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from typing import TypeVar
 
 from ..files import digest, write_atomically
 from .exports import (
@@ -18,13 +20,17 @@ from .gradebook import Grade
 from .pages import class_page, feedback_page
 
 _ZIP = "feedback.zip"
+Step = TypeVar("Step")
 
 
 class Reports:
-    """Keeps grades.csv, the exports and the pages of a folder in step with its grades."""
+    """Keeps grades.csv, the exports and the pages of a folder in step with its grades.
 
-    def __init__(self, folder: Folder) -> None:
-        self.folder = folder
+    `give_way` is called between small steps, so that a server can answer a request first.
+    """
+
+    def __init__(self, folder: Folder, give_way: Callable[[], None] = lambda: None) -> None:
+        self.folder, self._give_way = folder, give_way
         self.notes: list[str] = []
         self._listing = folder.store.folder / "written.json"
         self._written: dict[str, str] = {}  # the fingerprint of each file
@@ -58,10 +64,10 @@ class Reports:
             if is_ours and name.startswith("feedback/"):  # renamed, or its person has gone
                 path.unlink()
             self._set_aside(name)
-        for name, export in exports.items():
+        for name, export in self._in_steps(exports.items()):
             self._write(name, export.text)
         changed = self._write("grades.csv", "\ufeff" + book.csv())  # tells Excel that it is UTF-8
-        for name, grade in pages.items():
+        for name, grade in self._in_steps(pages.items()):
             changed |= self._write_page(name, grade)
         if with_zip:
             exports[_ZIP] = feedback_export(book, partial)
@@ -70,8 +76,13 @@ class Reports:
             (folder.path / _ZIP).unlink(missing_ok=True)
             del self._written[_ZIP]
             self.notes.append(f"{_ZIP} was out of date and is removed. --feedback makes it again.")
-        self._write("class.html", class_page(folder, book))
+        self._write("class.html", "".join(self._in_steps(class_page(folder, book))))
         return exports
+
+    def _in_steps(self, steps: Iterable[Step]) -> Iterator[Step]:
+        for step in steps:
+            self._give_way()
+            yield step
 
     def _write_page(self, name: str, grade: Grade) -> bool:
         basis = grade.hand_in, grade.marks, grade.outdated, grade.homework, grade.name

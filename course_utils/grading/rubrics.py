@@ -4,10 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..exercises.assignment import Assignment
-from ..exercises.marked import FigureQuestion, MarkedQuestion, TextQuestion
-from ..exercises.questions import Question
-
 _POINTS = r"(?P<points>\d+(?:[.,]\d+)?)"
 _UNIT = r"\s*(?:points?|pts?|marks?|p)\.?"
 _FORMS = [
@@ -51,25 +47,12 @@ class Homework:
     questions: list[Item]
 
     @classmethod
-    def of(cls, assignment: Assignment) -> Self:
-        return cls(assignment.title, list(map(_item, assignment.questions)))
-
-    @classmethod
     def read(cls, stored: dict[str, Any]) -> Self:
         questions = [
             Item(**{**item, "rubric": [Line(**line) for line in item["rubric"]]})
             for item in stored["questions"]
         ]
         return cls(stored["title"], questions)
-
-
-def _item(question: Question) -> Item:
-    if not isinstance(question, MarkedQuestion):
-        return Item(question.name, question.points, "automatic", "", [])
-    kind = "figure" if isinstance(question, FigureQuestion) else "text"
-    figure = question.figure or "" if isinstance(question, TextQuestion) else ""
-    lines = [question.rubric] if isinstance(question.rubric, str) else list(question.rubric)
-    return Item(question.name, question.points, kind, figure, read_rubric(lines, question.points))
 
 
 def read_rubric(lines: list[str], points: float) -> list[Line]:

@@ -1,13 +1,12 @@
 """The results already computed, kept in the output folder so that a run can resume.
 
-A run is KEY.json (the result), KEY.work (what was run) and KEY-QUESTION.png for each figure.
-Format 1 has no "format" field and no KEY.work. Nothing here is ever deleted.
+A run is KEY.json (the result) and KEY-QUESTION.png for each figure.
+Format 1 has no "format" field. Nothing here is ever deleted.
 """
 
 import json
 import secrets
 import site
-from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -73,15 +72,6 @@ class Store:
         answers = result.answers | dict.fromkeys(doubtful, _TO_BE_CHECKED)
         return replace(result, answers=answers, flags=result.flags + flags)
 
-    def work(self, key: str) -> Work | None:
-        """What was run, or None if it was not kept."""
-        stored = _read(self.folder / f"{key}.work")
-        if stored is None:
-            return None
-        stored["files"] = {name: b64decode(content) for name, content in stored["files"].items()}
-        stored["pictures"] = list(map(b64decode, stored["pictures"]))
-        return Work(**stored)
-
     def released(self) -> dict[str, Result]:
         """The results in format 1, by key, the oldest first."""
         found = {}
@@ -91,12 +81,10 @@ class Store:
                 found[path.stem] = result
         return found
 
-    def save(self, key: str, work: Work, result: Result, figures: dict[str, bytes]) -> None:
+    def save(self, key: str, result: Result, figures: dict[str, bytes]) -> None:
         """The result goes last, so a stored run is always complete."""
         for question, png in figures.items():
             write_atomically(self.figure(key, question), png)
-        text = json.dumps(asdict(work), default=lambda content: b64encode(content).decode())
-        write_atomically(self.folder / f"{key}.work", text)
         text = json.dumps({"format": FORMAT, **asdict(result)})
         write_atomically(self.folder / f"{key}.json", text)
 

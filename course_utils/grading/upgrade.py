@@ -8,22 +8,16 @@ from pathlib import Path
 
 from markupsafe import escape
 
-from ..exercises.assignment import comparable_id
-from ..exercises.student import PLACEHOLDER_ID
+from ..exercises.ids import own_id
 from ..files import digest
 from .decisions import join
-from .judging import Result
 from .marks import KEY, Row, holds_anything
 from .matching import NO_VERSION, ask_about
+from .results import Result
 from .roll import File, HandIn, Person, Roll
 from .spreadsheets import as_typed, number_text, read_table
 from .store import Store
 from .systems import Listing, read_labels, recognise
-
-
-def own_id(student: str) -> str:
-    """An id as it is compared. The placeholder is nobody's."""
-    return "" if comparable_id(student) == PLACEHOLDER_ID else comparable_id(student)
 
 
 def adopt_rows(roll: Roll, rows: list[Row], out: Path, store: Store) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from course_utils.commands import grade
 from course_utils.grading.batch import grade_works
-from course_utils.grading.judging import Answer, Result
+from course_utils.grading.results import Answer, Result
 from course_utils.grading.store import Store
 from course_utils.grading.work import Unreadable
 from tests.grading.classes import CELLS
@@ -24,7 +24,8 @@ def result_of(work):
     text = re.search(r"answer\('description', (.+)\)", code)
     written = Answer("handed in", "", None, ast.literal_eval(text[1])) if text else missing
     answers |= {"scatter": missing, "description": written}
-    return Result("", opened[1], ast.literal_eval(opened[2]), answers)
+    flags = [f"opened {name}" for name in work.files]
+    return Result("", opened[1], ast.literal_eval(opened[2]), answers, flags=flags)
 
 
 def store_first(works, store, setup, private):
@@ -32,7 +33,7 @@ def store_first(works, store, setup, private):
         with suppress(Unreadable):
             work = read()
             if not store.load(store.key(work)):
-                store.save(store.key(work), work, result_of(work), {})
+                store.save(store.key(work), result_of(work), {})
     return grade_works(works, store, setup, private)
 
 

@@ -104,6 +104,7 @@ CLASS = {
     **{f"{name}.ipynb": notebook(name, **changes) for name, (changes, *_) in ACCIDENTS.items()},
     **{name: content for name, (content, _) in UNGRADABLE.items()},
     "outputs.ipynb": with_false_outputs(),
+    "memory.ipynb": notebook("memory", middle="np.ones(2 * 10**8), np.ones(2 * 10**8)"),
 }
 LITTER = {".ipynb_checkpoints/clean-checkpoint.ipynb": notebook(), "__MACOSX/._a.ipynb": b"\0\5"}
 
@@ -145,6 +146,8 @@ def test_what_cannot_be_graded_has_a_reason_and_no_total(out, file):
 
 def test_the_status_says_why_a_kernel_stopped(out):
     assert "the kernel died" in grades(out)["dies.ipynb"]["status"]
+    assert "out of memory" in grades(out)["memory.ipynb"]["status"]
+    assert grades(out)["memory.ipynb"]["mean"] == "1"
 
 
 def test_stored_outputs_and_an_overwritten_comparison_earn_nothing(out):

@@ -147,7 +147,7 @@ def test_a_helper_file_reaches_only_the_notebook_that_names_it(out):
     files = {"a.ipynb": notebook("a", middle="import mine"), "b.ipynb": notebook("b")}
     hand_in({**files, "mine.py": b"x = 1"})
     assert list(grades(out)) == list(files)
-    assert sum("mine.py" in path.read_text() for path in out.glob("runs/*.work")) == 1
+    assert [row["flags"] for row in grades(out).values()] == ["opened mine.py", ""]
 
 
 def test_a_notebook_in_a_students_own_zip_is_graded_within_the_limits(out, monkeypatch):
@@ -158,7 +158,7 @@ def test_a_notebook_in_a_students_own_zip_is_graded_within_the_limits(out, monke
     rows = grades(out)
     assert len(rows) == 3 and rows["a.zip/work/hw.ipynb"]["total"] == "5"
     assert "more than 3 files" in rows["b.zip"]["status"] and "damaged" in rows["c.zip"]["status"]
-    assert '"mine.py"' in next(out.glob("runs/*.work")).read_text()
+    assert rows["a.zip/work/hw.ipynb"]["flags"] == "opened mine.py"
 
 
 def test_a_zip_writes_nothing_outside_and_repeated_names_stay_apart(out, tmp_path):

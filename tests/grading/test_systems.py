@@ -312,4 +312,4 @@ def test_github_classroom(out, source):
         write_class(Path(f"clones/week-1-submissions/week-1-{user}"), shared | files)
     grade(source, out)
     assert totals(out) == {("ann-roy", "ann-roy"): "5", ("bo", "bo"): "4"}
-    assert len(list(out.glob("runs/*.work"))) == 2
+    assert len(list(out.glob("runs/*.json"))) == 2 + 1  # no lesson is run; one is written.json

@@ -134,11 +134,11 @@ RESULT = Result("", "warmup", "s1", {"mean": Answer("correct", "", 1)}, cell_err
 def test_a_stored_run_comes_back_whole_and_is_not_run_again(tmp_path):
     store = Store(tmp_path)
     key = store.key(WORK)
-    store.save(key, WORK, RESULT, {"scatter": PNG})
+    store.save(key, RESULT, {"scatter": PNG})
     store = Store(tmp_path)
-    (outcome,) = grade_works([lambda: store.work(key)], store, Setup())
+    (outcome,) = grade_works([lambda: WORK], store, Setup())
     assert (outcome.result, outcome.key, outcome.reused) == (RESULT, key, True)
-    assert store.work(key) == WORK and store.figure(key, "scatter").read_bytes() == PNG
+    assert store.figure(key, "scatter").read_bytes() == PNG
     assert store.released() == {}
 
 
@@ -174,7 +174,7 @@ def released(tmp_path):
 def test_a_run_in_format_1_opens_whole_but_for_its_false_zero(released):
     store = Store(released)
     (result,) = store.released().values()
-    assert result == store.load("abc") and store.work("abc") is None and store.seed == 7
+    assert result == store.load("abc") and store.seed == 7
     assert [answer.points for answer in result.answers.values()] == [1, None, 0, None]
     assert result.answers["description"].text == "It rises."
     assert result.flags[0] == "missing: scatter" and "standardise" in result.flags[1]

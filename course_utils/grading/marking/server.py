@@ -81,6 +81,7 @@ class _Handler(RequestHandler):
             raise Finish
         if not _is_secret(request.path[: len(session.root)], session.root):
             raise HTTPError(403)
+        session.note_request()
 
     def get(self, *parts: str) -> None:
         self.write(self.content(*parts))

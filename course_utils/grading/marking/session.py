@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -13,6 +14,7 @@ from ..roll import File
 from ..store import Store
 
 _PAUSE = 0.7  # seconds without a change, after which the reports are written
+_RIGHT_OF_WAY = 0.15  # seconds after a request in which their writing rests
 
 
 class Session:
@@ -25,7 +27,8 @@ class Session:
         self.links = LiveLinks(self.root, folder.store)
         self.names_hidden = False
         self.trouble = ""  # why the reports are behind the marks
-        self._reports = Reports(folder)
+        self._reports = Reports(folder, self._give_way)
+        self._busy_until = 0.0
         self._writer = ThreadPoolExecutor(1)
         self._timer: asyncio.TimerHandle | None = None
         self._book: Gradebook | None = None
@@ -41,6 +44,9 @@ class Session:
             self._timer = loop.call_later(_PAUSE, self._writer.submit, self._write_reports)
         return book
 
+    def note_request(self) -> None:
+        self._busy_until = time.monotonic() + _RIGHT_OF_WAY
+
     def take_notes(self) -> list[str]:
         notes = [*self.folder.notes, *self._reports.notes]
         self.folder.notes, self._reports.notes = [], []
@@ -52,6 +58,10 @@ class Session:
         self._writer.shutdown()
         self._write_reports()
         self.folder.notes = self.take_notes()
+
+    def _give_way(self) -> None:
+        while (rest := self._busy_until - time.monotonic()) > 0:
+            time.sleep(rest)
 
     def _write_reports(self) -> None:
         try:

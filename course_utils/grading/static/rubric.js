@@ -91,6 +91,7 @@ export function startRubric(panel) {
   };
   for (const [id, action] of Object.entries(buttons)) document.getElementById(id).onclick = action;
   show();
+  for (const next of panel.querySelectorAll("img")) next.decode().catch(() => {}); // ready to draw
   offerComments(comment, [...panel.querySelectorAll("#offered button")]);
 }
 
