@@ -24,7 +24,8 @@ dependencies:
   - pandas>=2.2.3
   - pillow>=11.0
   - psutil>=6.1
-  - scikit-learn>=1.6
+  - python-calamine>=0.3
+  - scikit-learn>=1.8
   - scipy>=1.15
   - threadpoolctl>=3.5
   - tornado>=6.4
@@ -34,6 +35,7 @@ dependencies:
   - hypothesis>=6.130
   - mypy>=1.15
   - nbval>=0.11
+  - openpyxl>=3.1
   - playwright-python>=1.50
   - polars>=1.20
   - pytest>=8.3

@@ -1,6 +1,7 @@
 """What all the methods share, once each. Bad input raises ValueError with the remedy.
 
 columns, tables, numbers   reading X, and matching new rows to it by name
+text                       numbers and dates that are written as text
 targets                    reading y
 variables                  `groups` and `force`
 options                    single options, such as `seed`

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data
-from .columns import check_column, listing, refuse_lines_cut_at_commas
+from .columns import check_column, listing, spelling
 
 _HALF = np.dtype(np.float16)
 
 
-def as_table(X: Data) -> pd.DataFrame:
+def as_table(X: Data, *, dates: bool = False) -> pd.DataFrame:
     """X as a pandas DataFrame with distinct text names (x0, x1, ... for arrays).
+
+    Dates become days since 1970. With `dates` they stay, for a `Preparation` to encode.
 
     >>> list(as_table([[1, 2], [3, 4]]).columns)
     ['x0', 'x1']
@@ -32,9 +34,9 @@ def as_table(X: Data) -> pd.DataFrame:
     if len(table) == 0:
         raise ValueError("X has no rows. Check the filter or the file that it came from.")
     if table.shape[1] == 0:
-        raise ValueError("X has no columns. If it came from a file, check read_csv(..., sep=...).")
+        raise ValueError("X has no columns. If it came from a file, use cu.read_table.")
     if table.shape[1] == 1:
-        refuse_lines_cut_at_commas(table.iloc[:, 0])
+        refuse_whole_lines(table)
     if isinstance(X, pd.DataFrame) and not table.columns.is_unique:
         repeated = listing(table.columns[table.columns.duplicated()].unique())
         raise ValueError(f"X has repeated column names: {repeated}. Give each its own name.")
@@ -44,8 +46,19 @@ def as_table(X: Data) -> pd.DataFrame:
         return table
     table = table.copy(deep=False)
     for name in table.columns[unchecked]:
-        table[name] = check_column(table[name], f"Column {name[:60]!r}")
+        table[name] = check_column(table[name], f"Column {name[:60]!r}", dates=dates)
     return table
+
+
+def refuse_whole_lines(table: pd.DataFrame) -> None:
+    """Stop if the only column is a file's lines. Cut at decimal commas, they begin in the index."""
+    name, line = str(table.columns[0]), str(list(table.iloc[:1, 0].items()))
+    for mark in ";\t|":
+        if mark in name and repr(mark)[1:-1] in line:
+            raise ValueError(
+                f"Column {name[:60]!r} holds whole lines of a file. "
+                f"Read it with cu.read_table(..., sep={mark!r})."
+            )
 
 
 def default_names(positions: Sequence[int]) -> list[str]:
@@ -65,17 +78,17 @@ def is_frame(X: Data) -> bool:
 def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) -> pd.DataFrame:
     """New rows for something that was fitted to the columns `names`, as a pandas table.
 
-    A data frame is matched by name, and an array by position. With `needed`, only those columns
-    are taken, and a data frame may lack the others.
+    A data frame is matched by name, whatever its case and outer spaces, and an array by position.
+    With `needed`, only those columns are taken, and a data frame may lack the others.
 
     >>> align(pd.DataFrame({"b": [2], "note": ["new"], "a": [1]}), ["a", "b"]).to_numpy().tolist()
     [[1, 2]]
     """
     needed = list(names if needed is None else needed)
-    table = in_pandas(X) if is_frame(X) else as_table(X)
+    table = in_pandas(X) if is_frame(X) else as_table(X, dates=True)
     if not is_frame(X) and (p := table.shape[1]) != len(names):
         raise ValueError(f"X has {p} columns, but the model was fitted to {len(names)}.")
-    table = table.set_axis(list(map(str, table.columns) if is_frame(X) else names), axis=1)
+    table = table.set_axis(_renamed(table.columns, names) if is_frame(X) else list(names), axis=1)
     if missing := [name for name in needed if name not in table.columns]:
         raise ValueError(
             f"X lacks the columns {listing(missing)} that the model was fitted to. "
@@ -87,11 +100,12 @@ def align(X: Data, names: Sequence[str], needed: Sequence[str] | None = None) ->
 def select_columns(X: Data, names: Sequence[str]) -> Data:
     """These columns of a data frame, as a data frame of its own library with its own labels."""
     align(X, names)  # refuses a frame that lacks one
+    positions = pd.Index(_renamed(in_pandas(X).columns, names)).get_indexer_for(names)
     if isinstance(X, pd.DataFrame):
-        return X.iloc[:, X.columns.map(str).get_indexer_for(names)]
+        return X.iloc[:, positions]
     import narwhals as nw
 
-    return nw.from_native(X).select(list(names)).to_native()
+    return nw.from_native(X).select(nw.nth(positions.tolist())).to_native()
 
 
 def per_row(values: Data, X: Data, name: str, x_name: str = "X") -> pd.Series:
@@ -131,6 +145,17 @@ def in_pandas(X: Data) -> Data:
         return pd.Categorical(column.to_list()) if categorical else column.to_numpy()
 
     return pd.DataFrame({c.name: convert(c) for c in nw.from_native(X).iter_columns()})
+
+
+def _renamed(columns: pd.Index, names: Sequence[str]) -> list[str]:
+    """The columns' names, with "Age " for "age" put right where there is just one reading."""
+    given = list(map(str, columns))
+    absent, spare = set(names).difference(given), set(given).difference(names)
+    by_spelling: dict[str, tuple[list[str], list[str]]] = {}
+    for name in absent | spare if absent else ():
+        by_spelling.setdefault(spelling(name), ([], []))[name in absent].append(name)
+    changes = {old[0]: new[0] for old, new in by_spelling.values() if len(old) == len(new) == 1}
+    return [changes.get(name, name) for name in given]
 
 
 def _as_array(values: Data, label: str) -> np.ndarray:

@@ -4,6 +4,7 @@ from .estimators import RankSelector as RankSelector
 from .estimators import WrapperSelector as WrapperSelector
 from .misreading import reading_advice as reading_advice
 from .preparation import Preparation as Preparation
+from .reading import read_table as read_table
 from .screening import check_table as check_table
 from .splitting import split_inference as split_inference
 from .stability import stability_selection as stability_selection

@@ -6,33 +6,29 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from ..arrays import Mask
 from ..core import is_nominal, listing
-from .preparation import MOST_LEVELS
+from ..core.columns import is_date, matches, suggestion
 
-FEWEST_ROWS = 10  # with fewer, any column may have a value for each row
+FEWEST_VALUES = 8  # fewer show no pattern
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ID_WORDS = {"id", "ids", "uuid", "guid", "identifier"}
-_SUGGESTIVE = re.compile(
-    r"(id|key|code|no|nr|num|number|index|#)\W*$|^Unnamed: 0"
-    r"|^(patient|subject|participant|person|customer|client|user|account|case|sample|record)$",
-    re.IGNORECASE,
-)
+_ROW_NUMBER = re.compile(r"(unnamed: 0|row ?_?(names?|number)?|index|obs|case|no|nr|#)\.?", re.I)
+_SUBJECTS = {"subject", "patient", "participant", "person", "customer", "user"}
+_GROUPS = "give it as row_groups, so that its rows stay in one fold"
 
 
 def without_identifiers(
-    table: pd.DataFrame, keep: Collection[str] = ()
+    table: pd.DataFrame, keep: Collection[str] = (), advise: bool = True
 ) -> tuple[pd.DataFrame, list[str]]:
-    """The table less its plain identifiers, with notes on them and on the doubtful columns.
+    """The table less the columns that cannot be inputs, with notes. Those in `keep` stay.
 
-    The columns in `keep` stay, and get no note.
+    With `advise`, the notes also say if the rows may not be independent, unless `check_table` has.
 
-    >>> table = pd.DataFrame({"row": range(12), "age": [30, 40, 50] * 4})
+    >>> table = pd.DataFrame({"row": range(12), "year": range(1950, 1962), "uric_acid": range(12)})
     >>> list(without_identifiers(table)[0])
-    ['age']
+    ['year', 'uric_acid']
     """
     keep = known_columns("keep", keep, table)
-    suspects = {n: table[n].dropna() for n in table.columns[_suspects(table)] if n not in keep}
+    suspects = {n: table[n].dropna() for n in _without_fractions(table) if n not in keep}
     reasons = {name: why for name, values in suspects.items() if (why := _reason(values))}
     if len(reasons) == table.shape[1]:
         raise ValueError(
@@ -44,75 +40,67 @@ def without_identifiers(
         for name, why in reasons.items()
     ]
     doubts: dict[str, list[str]] = {}
-    for name, values in suspects.items():
-        if name not in reasons and (doubt := _doubt(values)):
-            doubts.setdefault(doubt, []).append(name)
-    notes += [
-        f"Using {listing(names)} ({doubt}). Drop any that is an identifier."
-        for doubt, names in doubts.items()
-    ]
+    if advise and not table.attrs.get("checked"):
+        for name, values in suspects.items():
+            if name not in reasons and (doubt := _doubt(values)):
+                doubts.setdefault(doubt, []).append(name)
+    notes += [f"{listing(names)}: {doubt}." for doubt, names in doubts.items()]
     return table.drop(columns=list(reasons)), notes
 
 
 def known_columns(option: str, names: Collection[str], table: pd.DataFrame) -> list[str]:
-    """An option that lists columns, checked against the table."""
-    names = [names] if isinstance(names, str) else [str(name) for name in names]
-    if unknown := [name for name in names if name not in table]:
-        raise ValueError(
-            f"{option} names {listing(unknown)}, but the columns are {listing(table.columns, 12)}."
-        )
-    return names
+    """The columns that an option lists, whatever their case and outer spaces."""
+    found = []
+    for name in [names] if isinstance(names, str) else names:
+        close = matches(name, table.columns)
+        if len(close) > 1:
+            raise ValueError(f"{option} names {name!r}, which could be any of {listing(close)}.")
+        if not close:
+            advice = suggestion(name, table.columns)
+            raise ValueError(f"{option} names {name!r}, but the table has no such column. {advice}")
+        found += close
+    return found
 
 
-def _suspects(table: pd.DataFrame) -> Mask:
-    """All columns but those of fractions in no order, which can only be measurements."""
+def _without_fractions(table: pd.DataFrame) -> pd.Index:
+    """Fractions can only be measurements."""
     suspect = np.array([dtype.kind != "f" for dtype in table.dtypes])
     values = table.loc[:, ~suspect].to_numpy(dtype=float, na_value=np.nan)
-    whole = np.all((values == np.round(values)) | np.isnan(values), axis=0)
-    rises, falls = np.any(values[1:] > values[:-1], 0), np.any(values[1:] < values[:-1], 0)
-    suspect[~suspect] = whole | ~(rises & falls)
-    return suspect
+    suspect[~suspect] = np.all((values == np.round(values)) | np.isnan(values), axis=0)
+    return table.columns[suspect]
 
 
 def _reason(values: pd.Series) -> str | None:
-    """Why the column is taken for an identifier, if it is."""
-    name, distinct = str(values.name), values.nunique()
-    if distinct > 2 and _ID_WORDS.intersection(map(str.lower, _WORDS.findall(name))):
-        shared = "; rows that share a value belong in one fold" if distinct < len(values) else ""
-        return f"its name says so{shared}"
-    if is_nominal(values):
-        many = len(values) >= FEWEST_ROWS and distinct > len(values) / 2
-        return f"it has {distinct} different labels in {len(values)} rows" if many else None
-    if not _all_differ(values) or np.any(values != values.round()):
+    """Why the column cannot be an input. Numbers alone never show that: a year counts up too."""
+    distinct = values.nunique()
+    if distinct < FEWEST_VALUES or is_date(values):
         return None
-    if _SUGGESTIVE.search(name):
-        return "its name suggests it, and its values hardly ever repeat"
-    dense = np.ptp(values.to_numpy(dtype=float)) < 1.2 * distinct
-    return "it numbers the rows" if dense or _in_order(values) else None
+    unique = distinct > 0.9 * len(values)  # a few rows may have been entered twice
+    if is_nominal(values) and unique:
+        return f"it has {distinct} different labels in {len(values)} rows"
+    if _words(values) & {"id", "uuid", "guid", "identifier"} and values.dtype != "category":
+        return "its name says so" + ("" if unique else f". It repeats: {_GROUPS}")
+    return "it numbers the rows" if unique and _ROW_NUMBER.fullmatch(str(values.name)) else None
 
 
 def _doubt(values: pd.Series) -> str | None:
-    """Why the column might be an identifier, though it may well be a real input."""
-    distinct = values.nunique()
-    if distinct > 2 and _SUGGESTIVE.search(str(values.name)):
-        return "named like a code"
-    if is_nominal(values):
-        many = distinct > MOST_LEVELS
-        return f"over {MOST_LEVELS} levels, of which the rarest are merged" if many else None
-    if distinct < FEWEST_ROWS:
+    """What the column suggests about the rows, though it may well be a real input."""
+    distinct, in_time = values.nunique(), "to predict later rows, use folds in time order"
+    if is_date(values):
+        return f"dates, used as a trend and, if they span enough, month and weekday; {in_time}"
+    if distinct < FEWEST_VALUES:
         return None
-    if _in_order(values):
-        return "sorted like the rows"
-    if _all_differ(values):
-        return "whole numbers that hardly ever repeat"
-    long_and_alike = values.min() >= max(10_000, values.max() / 10)
-    return "long whole numbers" if long_and_alike else None
+    if distinct == len(values):
+        steps = np.diff(np.sort(values.to_numpy(dtype=float)))
+        counts = np.all(steps == 1) or values.is_monotonic_increasing
+        return f"counts up. Drop it if it is an identifier. If it is time, {in_time}" * int(counts)
+    sizes = values.value_counts()
+    alike = sizes.median() > 1 and np.mean(sizes == sizes.median()) > 0.5
+    in_blocks = np.count_nonzero(np.diff(pd.factorize(values)[0])) == distinct - 1
+    if _words(values) & _SUBJECTS or alike and (in_blocks or is_nominal(values)):
+        return f"repeats like a subject or a site. To predict for new ones, {_GROUPS}"
+    return None
 
 
-def _all_differ(values: pd.Series) -> bool:
-    """Allowing for a few rows that were entered twice."""
-    return len(values) >= FEWEST_ROWS and values.nunique() >= 0.95 * len(values)
-
-
-def _in_order(values: pd.Series) -> bool:
-    return values.is_monotonic_increasing or values.is_monotonic_decreasing
+def _words(column: pd.Series) -> set[str]:
+    return {word.lower() for word in _WORDS.findall(str(column.name))}

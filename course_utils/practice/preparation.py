@@ -1,34 +1,35 @@
 """From a raw table to numbers, with everything learnt from the training rows."""
 
-from collections.abc import Sequence
-from numbers import Real
+from collections.abc import Collection, Sequence
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..arrays import Data, Floats
-from ..core import Variables, align, as_table, check_count, listing, nominal_columns, read_variables
+from ..arrays import Data, Floats, Indices
+from ..core import Variables, align, as_table, check_count, is_frame, listing, read_variables
+from ..core.columns import as_label, as_numbers, check_column, is_date, nominal_columns, spelling
+from ..core.tables import in_pandas
 
 MISSING, OTHER = "(missing)", "(other)"
-MOST_LEVELS = 30
 
 
 class Preparation(TransformerMixin, BaseEstimator):
-    """Fill gaps with SimpleImputer, and turn nominal columns into dummies with OneHotEncoder.
+    """Fill gaps, and turn nominal columns and dates into numbers.
 
     A missing number becomes the training mean. A nominal column gets a dummy `column::level` for
-    each level but the commonest; being missing is a level too. Beyond `max_levels`, the rarest
-    levels share one dummy. A level that training never saw gets the dummies' training means, so a
-    linear model gives it the average effect. Only `columns` are read, if they are given.
-    It encodes whatever it gets, identifiers too: `check_table` finds those.
+    each level but the commonest; being missing is a level too. The levels that `rare_below` calls
+    rare share one dummy, as do those beyond `max_levels`. A level that training never saw gets the
+    dummies' training means, so a linear model gives it the average effect. A date gives a trend in
+    years, dummies for the month if the dates span over a year, and for the weekday if they are
+    daily. Only `columns` are read, if they are given. It encodes whatever it gets, identifiers
+    too: `check_table` finds those.
 
-    `groups_` maps each dummy to its column, as the option `groups` takes it. The prepared table
-    carries it as `attrs["groups"]`, by which our estimators keep a column's dummies together.
+    `groups_` maps each derived column to its source, as the option `groups` takes it. The prepared
+    table carries it as `attrs["groups"]`, by which our estimators keep a column's dummies together.
 
     >>> table = pd.DataFrame({"size": [1, None, 5, 3], "town": ["a", "a", "a", "b"]})
     >>> Preparation().fit(table).transform(pd.DataFrame({"town": ["z"], "size": [None]}))
@@ -36,72 +37,107 @@ class Preparation(TransformerMixin, BaseEstimator):
     0   3.0     0.25
     """
 
-    def __init__(self, columns: list[str] | None = None, max_levels: int = MOST_LEVELS) -> None:
+    def __init__(self, columns: list[str] | None = None, max_levels: int | None = None) -> None:
         self.columns = columns
         self.max_levels = max_levels
 
     def fit(self, X: Data, y: Data = None) -> Self:
         """Learn the means and the levels."""
-        most = check_count("max_levels", self.max_levels, 2)
-        table = as_table(X)
-        if self.columns is not None:
+        most = None if self.max_levels is None else check_count("max_levels", self.max_levels, 2)
+        X = self._checked_array(X, reset=True)
+        if self.columns is not None and is_frame(X):
+            X = align(X, [str(name) for name in self.columns])
+        table = as_table(X, dates=True)
+        self._names, self.n_features_in_ = table.columns.tolist(), table.shape[1]
+        if is_frame(X):
+            self.feature_names_in_ = np.array(self._names, dtype=object)
+        elif self.columns is not None:
             table = align(table, [str(name) for name in self.columns])
-        self.feature_names_in_ = table.columns.to_numpy(dtype=object)
-        self.n_features_in_ = table.shape[1]
-        nominal = nominal_columns(table)
-        self.levels_ = {name: _Levels(table[name], most) for name in table.columns[nominal]}
-        self.numeric_ = table.columns[~nominal].tolist()
-        if self.numeric_:
-            imputer = SimpleImputer(keep_empty_features=True).set_output(transform="default")
-            self.imputer_ = imputer.fit(self._numbers(table))
-        dummies = [(f"{name}::{k}", name) for name, own in self.levels_.items() for k in own.names]
-        names = pd.Index([*self.numeric_, *(dummy for dummy, _ in dummies)])
-        if names.has_duplicates:
+        self.needed_ = table.columns.tolist()
+        plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
+        values = _numbers(table.loc[:, plain])
+        counts = np.maximum(np.sum(~np.isnan(values), axis=0), 1)
+        self.means_ = pd.Series(np.nansum(values, axis=0) / counts, table.columns[plain])
+        self.encoders_: dict[str, _Levels | _Dates] = {
+            name: _Dates(table[name]) if is_date(table[name]) else _Levels(table[name], most)
+            for name in table.columns[~plain]
+        }
+        if (names := pd.Index(self.get_feature_names_out())).has_duplicates:
             twice = listing(names[names.duplicated()])
             raise ValueError(f"Two prepared columns would be called {twice}. Rename one.")
-        self.groups_ = dict(dummies)
         return self
 
+    @property
+    def groups_(self) -> dict[str, str]:
+        """The source of each derived column."""
+        return dict(self._derived())
+
     def transform(self, X: Data) -> pd.DataFrame:
-        """The numeric columns, then the dummies. The columns of X are matched by name."""
+        """The numeric columns, then the derived ones. The columns of X are matched by name."""
         table = self._new_rows(X)
-        parts: list[Floats] = [np.empty((len(table), 0))]
-        if self.numeric_:
-            parts.append(self.imputer_.transform(self._numbers(table)))
-        parts += [levels.dummies(table[name]) for name, levels in self.levels_.items()]
+        values = _numbers(table.reindex(columns=self.means_.index))
+        parts = [np.where(np.isnan(values), self.means_.to_numpy(), values)]
+        parts += [
+            own.encode(table[name]) if name in table else np.tile(own.means, (len(table), 1))
+            for name, own in self.encoders_.items()
+        ]
         Z = pd.DataFrame(np.hstack(parts), table.index, self.get_feature_names_out(), copy=False)
-        Z.attrs["groups"] = dict(self.groups_)
+        Z.attrs["groups"] = self.groups_
         return Z
+
+    def only(self, columns: Collection[str]) -> Self:
+        """A fitted copy that asks for these columns alone, and takes the others for average."""
+        part = copy(self)
+        part.needed_ = [name for name in self.needed_ if name in columns]
+        return part
 
     def unseen(self, X: Data) -> dict[str, list[str]]:
         """The levels in new rows that the training rows did not have, column by column."""
         table = self._new_rows(X)
-        found = {name: levels.unseen(table[name]) for name, levels in self.levels_.items()}
-        return {name: new for name, new in found.items() if new}
+        nominal = {n: own for n in table if isinstance(own := self.encoders_.get(n), _Levels)}
+        return {name: new for name, own in nominal.items() if (new := own.unseen(table[name]))}
 
     def get_feature_names_out(self, input_features: Data = None) -> np.ndarray:
-        """The names of the prepared columns."""
+        """The names of the prepared columns. `input_features` names the columns of an array."""
         check_is_fitted(self)
-        return np.array([*self.numeric_, *self.groups_], dtype=object)
+        given = self._names if input_features is None else list(input_features)
+        if len(given) != len(self._names):
+            raise ValueError(f"input_features should have length equal to {len(self._names)}.")
+        if hasattr(self, "feature_names_in_") and given != self._names:
+            raise ValueError("input_features is not equal to feature_names_in_.")
+        new = dict(zip(self._names, given, strict=True))
+        derived = [new[source] + name.removeprefix(source) for name, source in self._derived()]
+        return np.array([*(new[name] for name in self.means_.index), *derived], dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.transformer_tags.preserves_dtype = []  # it returns a table
+        return tags
+
+    def _derived(self) -> list[tuple[str, str]]:
+        return [(f"{name}::{k}", name) for name, own in self.encoders_.items() for k in own.names]
+
+    def _checked_array(self, X: Data, reset: bool) -> Data:
+        """Anything but a data frame is held to scikit-learn's rules."""
+        if is_frame(X) or isinstance(X, pd.Series):
+            return X.to_frame() if isinstance(X, pd.Series) else X
+        X = np.array(X, dtype=object) if isinstance(X, list) else X  # or numbers would become text
+        if not reset and hasattr(self, "feature_names_in_"):
+            return X  # matched by position, as everywhere in the package
+        return validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False)
 
     def _new_rows(self, X: Data) -> pd.DataFrame:
         check_is_fitted(self)
-        return align(X, self.feature_names_in_.tolist())
+        X = self._checked_array(X, reset=False)
+        if is_frame(X) and not hasattr(self, "feature_names_in_"):
+            X = align(np.asarray(X), self._names).set_axis(in_pandas(X).index)
+        return align(X, self._names, self.needed_)
 
-    def _numbers(self, table: pd.DataFrame) -> Floats:
-        part = as_table(table[self.numeric_])
-        if text := part.columns[nominal_columns(part)].tolist():
-            raise ValueError(
-                f"{listing(text)} held numbers in the training rows and now holds text. "
-                "If the text marks missing values, use read_csv(..., na_values=[...])."
-            )
-        values = part.to_numpy(dtype=float, na_value=np.nan)
-        if (infinite := np.isinf(values).any(axis=0)).any():
-            raise ValueError(
-                f"There are infinite values in {listing(part.columns[infinite])}. "
-                "Replace them with NaN, or drop those rows."
-            )
-        return values
+
+def rare_below(rows: int) -> float:
+    """A level is rare with under 5 rows; 2 in a short table, and one in a thousand in a long."""
+    return max(2, min(5, rows / 100), rows / 1000)
 
 
 def source_variables(Z: Data, names: Sequence[str]) -> Variables:
@@ -110,32 +146,95 @@ def source_variables(Z: Data, names: Sequence[str]) -> Variables:
     return read_variables(names, [dummies.get(name, name) for name in names] if dummies else None)
 
 
+def _numbers(table: pd.DataFrame) -> Floats:
+    table = as_table(table) if table.shape[1] else table
+    if text := table.columns[nominal_columns(table)].tolist():
+        raise ValueError(
+            f"{listing(text)} held numbers in the training rows and now holds text. "
+            "If the text marks missing values, read the file with na_values=[...]."
+        )
+    values = table.to_numpy(dtype=float, na_value=np.nan)
+    if (infinite := np.isinf(values).any(axis=0)).any():
+        raise ValueError(
+            f"There are infinite values in {listing(table.columns[infinite])}. "
+            "Replace them with NaN, or drop those rows."
+        )
+    return values
+
+
 class _Levels:
     """The dummies of one nominal column."""
 
-    def __init__(self, column: pd.Series, most: int) -> None:
-        encoder = OneHotEncoder(handle_unknown="ignore", max_categories=most, sparse_output=False)
-        self.encoder = encoder.set_output(transform="default")
-        shares = self.encoder.fit_transform(_labels(column)).mean(axis=0)
+    def __init__(self, column: pd.Series, most: int | None = None, merge: bool = True) -> None:
+        codes, labels = _labels(column)
+        levels, position = np.unique(labels, return_inverse=True)
+        counts = np.bincount(position[codes], minlength=len(levels))
+        rare = merge & (counts < rare_below(len(column)))
+        if most is not None and np.sum(~rare) + rare.any() > most:
+            rare[np.argsort(-counts, kind="stable")[most - 1 :]] = True
+        rare &= rare.sum() > 1  # a lone rare level may as well keep its name
+        merged = np.where(rare, np.sum(~rare), np.cumsum(~rare) - 1)
+        shares = np.bincount(merged, counts) / len(column)
+        self.dummy_of = dict(zip(levels.tolist(), merged.tolist(), strict=True))
         self.kept = np.delete(np.arange(len(shares)), shares.argmax())
-        self.shares = shares[self.kept]
-        names = [name.removeprefix("x0_") for name in self.encoder.get_feature_names_out()]
-        self.names = [names[k].replace("infrequent_sklearn", OTHER) for k in self.kept]
+        self.means = shares[self.kept]
+        self.names = np.append(levels[~rare], OTHER)[self.kept].tolist()
 
-    def dummies(self, column: pd.Series) -> Floats:
-        every = self.encoder.transform(_labels(column))
-        return np.where(every.any(axis=1, keepdims=True), every[:, self.kept], self.shares)
+    def encode(self, column: pd.Series) -> Floats:
+        codes, labels = _labels(column)
+        dummy = np.array(self._find(labels))[:, None]
+        return np.where(dummy < 0, self.means, dummy == self.kept)[codes]
 
     def unseen(self, column: pd.Series) -> list[str]:
-        return sorted(set(_labels(column).ravel()).difference(self.encoder.categories_[0]))
+        labels = _labels(column)[1]
+        return sorted({k for k, dummy in zip(labels, self._find(labels), strict=True) if dummy < 0})
+
+    def _find(self, labels: list[str]) -> list[int]:
+        """The dummy of each label, or else of the one level that is spelt like it, or else -1."""
+        alike: dict[str, int] = {}
+        if not self.dummy_of.keys() >= set(labels):
+            for level, dummy in self.dummy_of.items():
+                alike[_code(level)] = dummy if alike.get(_code(level), dummy) == dummy else -1
+        return [self.dummy_of.get(label, alike.get(_code(label), -1)) for label in labels]
 
 
-def _labels(column: pd.Series) -> np.ndarray:
+class _Dates:
+    """The trend and the seasons of one column of dates. A missing date gets the training means."""
+
+    def __init__(self, column: pd.Series) -> None:
+        known = column.dropna()
+        days = np.unique(np.floor(as_numbers(known)))
+        self.middle = as_numbers(known).mean() if len(known) else 0.0
+        daily = len(days) > 14 and np.any(np.diff(days) < 7)
+        wanted = {"month": len(days) > 12 and np.ptp(days) > 366, "weekday": daily}
+        parts = {part: _season(known, part) for part in wanted if wanted[part]}
+        self.seasons = {part: _Levels(labels, merge=False) for part, labels in parts.items()}
+        self.names = ["trend", *(f"{p}={k}" for p, own in self.seasons.items() for k in own.names)]
+        self.means = np.hstack([0, *(own.means for own in self.seasons.values())])
+
+    def encode(self, column: pd.Series) -> Floats:
+        if column.isna().all():
+            column = pd.Series(pd.NaT, column.index)
+        if not is_date(dates := check_column(column, f"Column {column.name!r}", dates=True)):
+            raise ValueError(
+                f"{column.name!r} held dates in the training rows, and now holds "
+                f"{listing(column.dropna().unique(), 3)}. Write them like 2024-12-31."
+            )
+        trend = np.nan_to_num((as_numbers(dates) - self.middle) / 365.25)
+        seasons = [own.encode(_season(dates, part)) for part, own in self.seasons.items()]
+        return np.column_stack([trend, *seasons])
+
+
+def _season(dates: pd.Series, part: str) -> pd.Series:
+    return dates.dt.month_name() if part == "month" else dates.dt.day_name()
+
+
+def _labels(column: pd.Series) -> tuple[Indices, list[str]]:
+    """The position of each row's label, and the labels."""
     codes, levels = pd.factorize(column)  # the code of a missing value is -1
-    return np.array([*map(_label, levels), MISSING], dtype=object)[codes, None]
+    return codes, [*map(as_label, levels.tolist()), *[MISSING] * bool(np.any(codes < 0))]
 
 
-def _label(level: Any) -> str:
-    """The same text for 7 and 7.0: one gap makes pandas read a column of codes as floats."""
-    whole = isinstance(level, Real | np.bool_) and float(level).is_integer()
-    return str(int(level)) if whole else str(level).strip()
+def _code(label: str) -> str:
+    """The postcode 01234 may come back as the number 1234."""
+    return label.lstrip("0") if label.isdigit() else spelling(label)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Data
 from ..core import PrintsAsTable, align, choose, is_nominal, number
-from ..core.columns import check_column, without_outer_spaces
+from ..core.columns import check_column, spelt_like
 from .objective import Objective, Subset
 
 if TYPE_CHECKING:
@@ -73,8 +73,8 @@ class Search(PrintsAsTable):
         trained = self.objective.scorer.task.table
         chosen = align(X, trained.columns, self.selected).copy()
         for name, new in chosen.items():  # a few rows cannot show that their labels are labels
-            known = is_nominal(trained[name])
-            chosen[name] = without_outer_spaces(new) if known else check_column(new, repr(name))
+            known = trained[name].dropna().unique() if is_nominal(trained[name]) else []
+            chosen[name] = spelt_like(new, known) if len(known) else check_column(new, repr(name))
         if self.objective.scorer.task.as_frames:
             return self.model.predict(chosen)
         return self.model.predict(chosen.to_numpy(dtype=float, na_value=np.nan))

@@ -60,13 +60,7 @@ def test_every_kind_of_gap_in_y_is_found(y):
         (written("{}.5 kg"), "Remove the units"),
         (written("{}.5"), "pd.to_numeric"),
         (written("{}.5")[1:] + ["?"], r"'\?'.*na_values="),
-        (written("2024-03-{}"), "parse_dates="),
-        (written("{}.3.2024 10:15"), "parse_dates="),
-        (written("{} March 2024"), "parse_dates="),
-        (written("Mar {}, 2024"), "parse_dates="),
-        (written("10:{}:00"), "dates or times"),
-        (pd.date_range("2024-01-01", periods=100), "dates or times"),
-        (pd.to_timedelta(range(100), unit="D"), "dates or times"),
+        (["01/02/2024", "03/02/2024"] * 50, "dayfirst="),
         (np.arange(100) * 1j, "complex numbers"),
     ],
 )
@@ -76,6 +70,23 @@ def test_a_misread_column_is_never_taken_for_categories(method, values, remedy):
         method(X.assign(odd=values), y)
 
 
+@pytest.mark.parametrize(
+    ("values", "first"),
+    [
+        (written("1970-01-{}"), 9),
+        (written("{}.1.1970 12:00"), 9.5),
+        (written("{} January 1970"), 9),
+        (written("Jan {}, 1970"), 9),
+        (pd.date_range("1970-01-10", periods=100, tz="Asia/Tokyo"), 9),
+        (pd.period_range("1970-02", periods=100, freq="M"), 31),
+        (written("10:{}:00"), 10 + 1 / 6),
+        (pd.to_timedelta(range(1, 101), unit="D"), 24),
+    ],
+)
+def test_dates_count_as_days_and_times_as_hours(values, first):
+    assert core.check_numbers(pd.DataFrame({"when": values}))[0][0, 0] == pytest.approx(first)
+
+
 @each_method
 def test_a_misread_target_is_refused_too(method):
     with pytest.raises(ValueError, match="y holds numbers as text.*decimal=','"):
@@ -83,7 +94,7 @@ def test_a_misread_target_is_refused_too(method):
 
 
 @each_method
-@pytest.mark.parametrize("separator", [";", "\t", "|", " "])
+@pytest.mark.parametrize("separator", [";", "\t", "|"])
 def test_a_file_read_as_one_column_names_its_separator(method, separator):
     X, y = table()
     with pytest.raises(ValueError, match="holds whole lines of a file") as error:

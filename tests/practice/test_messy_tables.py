@@ -1,6 +1,8 @@
 """The template notebook, run as a user would run it on files that the course does not ship."""
 
 import pickle
+from contextlib import suppress
+from io import StringIO
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -9,6 +11,7 @@ import pandas as pd
 import pytest
 
 import course_utils as cu
+from course_utils.practice.identifiers import without_identifiers
 from tests.cases import ROOT
 from tests.practice.tables import TRUTH, shop
 
@@ -38,36 +41,95 @@ def run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message", "remedy"),
+    "content",
     [
-        (SEMICOLONS, "sep=';'", {"sep": ";", "decimal": ","}),
-        (CSV.replace(",", "\t"), r"sep='\\t'", {"sep": "\t"}),
-        (CSV.replace(",", ", "), "skipinitialspace", {"skipinitialspace": True}),
-        ("Sales\n\n" + CSV, "header=1", {"header": 1}),
-        ("Sales,,,,,\n,,,,,\n" + CSV, "header=2", {"header": 2}),
-        ("Sales\nin euros\n" + CSV, "skiprows", {"skiprows": 2}),
-        (BODY, "names=", {"names": list(TABLE)}),
-        (HEADER + "\n" + BODY.replace("\n", ",\n"), "index_col=False", {"index_col": False}),
-        (CSV.encode("utf-16"), "encoding='utf-16'", {"encoding": "utf-16"}),
-        (CSV + f",,Total,,,{TABLE['spend'].sum()}\n", "skipfooter", {"nrows": len(TABLE)}),
+        "Sales\n\n" + CSV.replace(",", ";"),
+        HEADER.upper().replace(",", " ,") + "\n" + BODY,
+        CSV.replace("north", " North", 3).replace("red", "ＲＥＤ", 1),
     ],
-    ids=lambda value: "" if len(value) > 30 else None,
+    ids=["dialect", "header", "labels"],
 )
-def test_a_misread_file_names_the_option_that_reads_it_rightly(run, content, message, remedy):
+def test_the_form_of_a_file_makes_no_difference(run, content):
+    X, clean = run(content)["X"], run(CSV)["X"]
+    pd.testing.assert_frame_equal(X.rename(columns=str.lower), clean, check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SEMICOLONS, "sep=';'"),
+        (CSV.replace(",", "\t"), r"sep='\\t'"),
+        ("Sales,,,,,\n" + CSV, "skiprows"),
+        ("Sales\nin euros\n" + CSV, "cu.read_table"),
+        (HEADER + "\n" + BODY.replace("\n", ",\n"), "index_col=False"),
+        (CSV + f",,Total,,,{TABLE['spend'].sum()}\n", "skipfooter"),
+    ],
+    ids=range(6),
+)
+def test_a_table_that_pandas_misread_is_refused(content, message):
+    with pytest.raises(ValueError, match=message), cu.reading_advice():
+        cu.check_table(pd.read_csv(StringIO(content)), "spend")
+
+
+def test_counts_that_happen_to_add_up_are_not_totals():
+    visits = np.r_[1, 1, 1, 1, np.zeros(195), 4]
+    assert len(cu.check_table(TABLE.assign(visits=visits), "spend").X) == 200
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"target": "spent"}, "Did you mean 'spend'"),
+        ({"DROP": ["color"]}, "drop names 'color'.*Did you mean 'colour'"),
+        ({"GROUP": "regoin"}, "Did you mean 'region'"),
+        ({"IN_TIME_ORDER": "day"}, "no such column. There are 'age'"),
+        ({"RECODE": {"color": {"red": None}}}, "Did you mean 'colour'"),
+        ({"RECODE": {"colour": {"gren": None}}}, "'gren'.*Did you mean 'green'"),
+    ],
+)
+def test_a_mistyped_setting_gets_its_remedy(run, settings, message):
     with pytest.raises(ValueError, match=message):
-        run(content)
-    names = run(content, READ_OPTIONS=remedy)
-    pd.testing.assert_frame_equal(names["X"], run(CSV)["X"])
-    assert np.allclose(names["y"], TABLE["spend"]) and names["checked"].notes == []
+        run(CSV, **settings)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rerun", [[SETTINGS], CELLS[1:2]], ids=["settings", "reading"])
+def test_after_a_failed_read_no_cell_saves_the_model_of_the_table_before(run, tmp_path, rerun):
+    names = run(TABLE[["age", "spend"]], cells=None)
+    (saved := tmp_path / "model.pickle").write_bytes(b"mine")
+    for cell in [*rerun, *CELLS[2:]]:
+        names.update(FILE=tmp_path / "absent.csv", SAVE_AS=saved)
+        with suppress(FileNotFoundError, NameError):
+            exec(cell, names)
+    assert saved.read_bytes() == b"mine"
+
+
+def test_every_column_of_a_broad_table_is_shown():
+    table = pd.DataFrame(np.random.default_rng(0).random((20, 80))).add_prefix("column ")
+    checked = cu.check_table(table, "column 0")
+    assert all(name in repr(checked) and name in checked._repr_html_() for name in table)
+
+
+def test_labels_that_only_their_case_tells_apart_stay_apart():
+    table = TABLE.assign(gene=["AA", "Aa", "aa", "Aa"] * 50, grade=["a", "A", "b", "b"] * 50)
+    assert cu.check_table(table, "spend", nominal="grade").X[["gene", "grade"]].nunique().min() == 3
+    with pytest.raises(ValueError, match="could be any of 'age', 'AGE'"):
+        cu.check_table(TABLE.assign(AGE=1), "Age")
+
+
+def test_dates_are_inputs_and_can_order_the_rows():
+    table = TABLE.assign(day=pd.date_range("2024-01-01", periods=200)[::-1].astype(str))
+    (note,) = cu.check_table(table, "spend").notes
+    assert "'day'" in note and "time order" in note
+    checked = cu.check_table(table, "spend", sort_by="day")
+    assert checked.X["day"].is_monotonic_increasing and checked.notes == []
+    assert cu.rank_features(checked.X, checked.X["day"].dt.day_of_year).index[0] == "day"
 
 
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (TABLE.rename(columns=str.title), "Did you mean 'Spend'"),
-        (TABLE.assign(day=pd.date_range("2024-01-01", periods=200)), "'day' holds dates"),
         (TABLE.assign(spend=["a"] * 198 + ["b"] * 2), "fewer of 'b'"),
-        (TABLE.assign(spend=["yes", "no", "Yes", "no"] * 50), "differ only in capitals"),
         (TABLE.assign(spend=1.5), "in every row"),
         (TABLE[:9], "at least 15 rows"),
         (TABLE[:0], "no row in which"),
@@ -86,24 +148,23 @@ RNG = np.random.default_rng(0)
     ("name", "values", "left_out"),
     [
         ("row", np.arange(200), True),
-        ("row", RNG.permutation(200) + 1000.0, True),
+        ("rownames", RNG.permutation(200) + 1000.0, True),
         ("Unnamed: 0", np.sort(RNG.choice(9000, 200, replace=False)), True),
         ("CustomerID", RNG.integers(1, 60, 200), True),
-        ("invoice_no", RNG.choice(10**6, 200, replace=False), True),
         ("email", [f"user{k}@example.com" for k in range(200)], True),
-        ("ref", RNG.choice(10**6, 200, replace=False), False),
-        ("ref", RNG.choice(RNG.integers(10**6, 10**7, 50), 200), False),
+        ("Year", np.arange(1800, 2000), False),
         ("patient", RNG.integers(1, 60, 200), False),
+        ("chick", np.arange(200) // 10, False),
         ("who", [f"P{k % 50}" for k in range(200)], False),
-        ("stamp", 2024 + np.arange(200) / 1000, False),
     ],
 )
-def test_no_identifier_is_used_in_silence(name, values, left_out):
+def test_what_may_name_the_rows_is_said_once(name, values, left_out):
     table = TABLE.assign(**{name: values})
     checked = cu.check_table(table, "spend")
     (note,) = checked.notes
-    assert repr(name) in note and "identifier" in note
+    assert repr(name) in note and ("row_groups" in note) == (table[name].nunique() < 200)
     assert (name not in checked.X) == left_out
+    assert without_identifiers(checked.X)[1] == []
     assert name in cu.check_table(table, "spend", keep=[name]).X
 
 
@@ -112,7 +173,10 @@ def test_ordinary_columns_are_not_taken_for_identifiers():
         X, y = load()
         assert cu.check_table(pd.concat([X, y], axis=1), y.name).X.shape == X.shape
     table = TABLE.assign(COVID=RNG.integers(0, 5, 200), pipe_id=RNG.random(200))
-    assert cu.check_table(table, "spend").X.shape[1] == 7
+    for name in ["uric_acid", "amount_paid", "price_index", "number", "population"]:
+        table[name] = RNG.choice(10**6, 200, replace=False)
+    checked = cu.check_table(table, "spend")
+    assert checked.X.shape[1] == 12 and checked.notes == []
 
 
 @pytest.mark.parametrize(
@@ -120,8 +184,8 @@ def test_ordinary_columns_are_not_taken_for_identifiers():
     [
         (TABLE.assign(cents=100 * TABLE["spend"] + 0.5), "copy of 'cents'"),
         (TABLE.assign(spend=TABLE["region"].str.upper()), "copy of 'region'"),
-        (TABLE.fillna({"income": -999}), "'income' holds '-999.0'"),
-        (TABLE.fillna({"colour": "RED"}), "count as different levels"),
+        (TABLE.fillna({"income": -999}), "'income' holds -999"),
+        (TABLE.fillna({"colour": "RED"}), "for other spellings"),
         (TABLE.assign(blank=None), "'blank': empty or constant"),
         (pd.concat([TABLE, TABLE[:3]]), "repeat an earlier row: 3"),
         (TABLE.assign(spend=TABLE["spend"].where(TABLE.index > 3)), "missing: 4 of 200"),

@@ -4,6 +4,7 @@ import pytest
 from sklearn import config_context
 from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
 
 import course_utils as cu
 from tests.practice.tables import shop
@@ -37,6 +38,57 @@ def test_the_rarest_levels_share_a_dummy():
     table = pd.DataFrame({"town": list("aaaabbbcde")})
     prepared = cu.Preparation(max_levels=3).fit_transform(table)
     assert prepared.sum().to_dict() == {"town::b": 3, "town::(other)": 3}
+
+
+def test_levels_are_merged_for_being_rare_and_not_for_being_many():
+    towns = [f"town {k}" for k in range(46)] * 20 + ["hamlet", "farm", "farm"]
+    counts = cu.Preparation().fit_transform(pd.DataFrame({"town": towns})).sum()
+    assert counts.pop("town::(other)") == 3 and counts.tolist() == [20] * 45
+
+
+def test_a_date_gives_a_trend_a_month_and_a_weekday():
+    def truth(days):
+        return (days - days[0]).days / 100 + 5 * (days.month == 12) - 2 * (days.day_of_week == 6)
+
+    days = pd.date_range("2020-01-01", periods=1200)
+    model = make_pipeline(cu.Preparation(), LinearRegression())
+    model.fit(pd.DataFrame({"day": days[:800]}), truth(days)[:800])
+    assert np.allclose(model.predict(pd.DataFrame({"day": days.astype(str)})), truth(days))
+    assert model.predict(pd.DataFrame({"day": [None]})) == pytest.approx(np.mean(truth(days)[:800]))
+    assert list(model[0].groups_.values()) == ["day"] * 18
+    with pytest.raises(ValueError, match="held dates .* 'soon'"):
+        model.predict(pd.DataFrame({"day": ["soon"]}))
+
+
+def test_new_rows_may_differ_in_case_and_outer_spaces():
+    X, _ = shop()
+    fitted, shouted = cu.Preparation().fit(X), X.assign(region=X["region"].str.upper())
+    assert fitted.transform(shouted.rename(columns=str.title)).equals(fitted.transform(X))
+
+
+@pytest.mark.parametrize("columns", [[], ["age"], ["region"]])
+def test_a_copy_can_do_without_the_columns_that_a_model_ignores(columns):
+    X, _ = shop()
+    whole = cu.Preparation().fit(X)
+    Z, part = whole.transform(X), whole.only(columns).transform(X[columns])
+    for name in Z:
+        assert np.allclose(part[name], Z[name] if name.split(":")[0] in columns else Z[name].mean())
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learns_checks_pass():
+    estimator_checks.check_estimator(cu.Preparation())
+    for check in [
+        estimator_checks.check_set_output_transform,
+        estimator_checks.check_set_output_transform_pandas,
+        estimator_checks.check_global_output_transform_pandas,
+        estimator_checks.check_set_output_transform_polars,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_get_feature_names_out_error,
+    ]:
+        check("Preparation", cu.Preparation())
 
 
 def test_columns_are_found_by_name_and_others_are_ignored():

@@ -1,0 +1,169 @@
+"""Numbers and dates that are written as text. What can be read in two ways is refused."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_LIKE_A_NUMBER = re.compile(
+    r"[-+−(]?[$€£]?\s?[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?[%$€£]?\)?"
+    r"|[-+]?\d+[.,]\d+\s?[^\W\d]{1,4}"  # 3.5 kg; whole numbers, as in 2nd, may be labels
+)
+_WHOLE_WITH_UNIT = re.compile(r"\d+\s[^\W\d]{1,4}")
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d\d")
+_DATE = re.compile(
+    rf"(?:{_DAY_AND_MONTH.pattern}(?:\d\d)?|\d{{4}}[-/.]\d\d?[-/.]\d\d?"
+    rf"|\d\d?[-/. ]{_MONTH}[-/. ]\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}})(?:[ T]\d\d?:\d\d.*)?"
+)
+_CLOCK = re.compile(r"\d\d?:[0-5]\d:[0-5]\d(?:\.\d+)?")
+_MARKS = [(".", ""), (",", ""), (".", ","), (",", "."), (".", " "), (",", " "), (".", "'")]
+_CODES = "If the values are codes, list the column in nominal=[...], or use .astype('category')."
+
+
+def listing(names: Iterable[Any], most: int = 6) -> str:
+    """Quote the first few names for an error message.
+
+    >>> listing("abcd", most=2)
+    "'a', 'b' and 2 more"
+    """
+    quoted = [repr(str(name)[:60]) for name in names]
+    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How numbers are written. An empty `decimal` is a point that the user has not confirmed."""
+
+    decimal: str = ""
+    thousands: str = ""
+    units: Sequence[str] = ()
+
+    def read(self, values: Sequence[str]) -> np.ndarray:
+        """The numbers, with NaN for each value that is not one in this notation.
+
+        >>> Notation(",", ".").read(["1.074,5", "997", "01.01.2020"]).tolist()
+        [1074.5, 997.0, nan]
+        """
+        point = self.decimal or "."
+        group = {" ": r"\s", "'": "['’]"}.get(self.thousands, re.escape(self.thousands))
+        whole = rf"(?:[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d*)" if group else r"\d*"
+        unit = rf"\s?(?:{'|'.join(map(re.escape, self.units))})?\s?"
+        pattern = re.compile(
+            rf"([-+−]?){unit}([-+−]?)(?=[{point}]?\d)({whole})(?:[{point}](\d*))?"
+            rf"([eE][-+]?\d+)?{unit}"
+        )
+
+        def one(value: str) -> float:
+            if not (match := pattern.fullmatch(value)):
+                return np.nan
+            before, after, digits, fraction, exponent = match.groups("")
+            size = float(f"{''.join(filter(str.isdigit, digits))}.{fraction}{exponent}")
+            return -size if (before + after).strip("+") else size
+
+        if point == "." and "_" not in "".join(values):
+            try:
+                return np.array(values, dtype=float)  # the usual case, many times quicker
+            except ValueError:
+                pass
+        return np.array([one(value) for value in values])
+
+    def __str__(self) -> str:
+        return f"decimal={self.decimal!r}" + f", thousands={self.thousands!r}" * bool(
+            self.thousands
+        )
+
+
+def read_numbers(values: Sequence[str], label: str, notation: Notation) -> np.ndarray | None:
+    """Distinct texts as numbers, or None if they are labels."""
+    numbers = notation.read(values)
+    unread = np.isnan(numbers)
+    if not unread.any() and (notation.decimal or not _points_may_group(values, numbers)):
+        return numbers
+    patterns = [_LIKE_A_NUMBER, _WHOLE_WITH_UNIT] if len(values) > 10 else [_LIKE_A_NUMBER]
+    alike = ~unread | [any(pattern.fullmatch(value) for pattern in patterns) for value in values]
+    if alike.mean() <= 0.5:
+        return None
+    if not alike.all():
+        strays = [value for value, number in zip(values, alike, strict=True) if not number]
+        raise ValueError(
+            f"{label} mixes numbers with text: {listing(strays, 3)}. If that means missing, read "
+            f"the file with na_values={[stray[:60] for stray in strays[:3]]}. If it is in a line "
+            f"above or below the table, give skiprows or skipfooter. {_CODES}"
+        )
+    odd = values[unread.argmax()] if unread.any() else next(v for v in values if "." in v)
+    raise ValueError(
+        f"{label} holds numbers as text, such as {odd[:60]!r}. "
+        f"{_remedy(values, odd, notation)} {_CODES}"
+    )
+
+
+def read_dates(values: Sequence[str], label: str, dayfirst: bool | None = None) -> pd.Index | None:
+    """Distinct texts as dates, or as times since midnight; None if they are something else."""
+    if all(map(_CLOCK.fullmatch, values)):
+        return pd.to_timedelta(values)
+    written = [value if _DATE.fullmatch(value) else None for value in values]
+    if written.count(None) >= len(values) / 2:
+        return None
+    dayfirst = _day_comes_first(values, label, dayfirst)
+    dates = pd.to_datetime(written, format="mixed", dayfirst=dayfirst, errors="coerce", utc=True)
+    if dates.hasnans:
+        strays = [value[:60] for value in np.array(values)[dates.isna()].tolist()]
+        raise ValueError(
+            f"{label} mixes dates with {listing(strays, 3)}. If that means missing, read the file "
+            f"with na_values={strays[:3]}. {_CODES}"
+        )
+    return dates.tz_localize(None)
+
+
+def _points_may_group(values: Sequence[str], numbers: np.ndarray) -> bool:
+    """Rents of 997 and 1.074: three digits after every point, and larger numbers without one."""
+    grouped = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+    if not all(grouped.fullmatch(value) for value in values if "." in value):
+        return False
+    pointed, sizes = np.array(["." in value for value in values]), np.abs(numbers)
+    return any(pointed) and sizes[~pointed].max(initial=0) > max(10, sizes[pointed].max())
+
+
+def _remedy(values: Sequence[str], odd: str, given: Notation) -> str:
+    """Each notation that reads all the values, with what it makes of the odd one."""
+    readings: dict[float, Notation] = {}
+    for decimal, thousands in _MARKS:
+        notation = replace(given, decimal=decimal, thousands=thousands)
+        if not np.isnan(notation.read(values)).any():
+            readings.setdefault(notation.read([odd])[0], notation)
+    readings = {k: way for k, way in readings.items() if way.decimal == given.decimal} or readings
+    if readings:
+        ways = [f"{notation} if that is {number:.15g}" for number, notation in readings.items()]
+        return f"Read the file with {', or with '.join(ways)}."
+    if unit := re.sub(r"[-+−\d.,'’\s()]", "", odd):
+        return f"Remove the units, as in cu.read_table(..., units={[*given.units, unit]})."
+    return f"No one notation fits them all. Correct it, or give na_values={[odd[:60]]}."
+
+
+def _day_comes_first(values: Sequence[str], label: str, given: bool | None) -> bool:
+    matches = [match for match in map(_DAY_AND_MONTH.match, values) if match]
+    days = [match.string for match in matches if int(match[1]) > 12]
+    months = [match.string for match in matches if int(match[3]) > 12]
+    either = [match.string for match in matches if int(match[1]) != int(match[3])]
+    if given is None and either and not (days or months) and matches[0][2] != ".":
+        raise ValueError(
+            f"{label} holds dates, such as {either[0]!r}, in which the day or the month may come "
+            "first. Say which with cu.read_table(..., dayfirst=True), or dayfirst=False."
+        )
+    dayfirst = bool(matches) and (not months if given is None else given)
+    if wrong := months if dayfirst else days:
+        raise ValueError(
+            f"{label} holds the date {wrong[0]!r}, which cannot be read with dayfirst={dayfirst}. "
+            "Change that option or, if other dates need it, write them all in one way."
+        )
+    if dayfirst and (other := [value for value in values if re.match(r"\d{4}", value)]):
+        raise ValueError(
+            f"{label} holds dates in two orders, {matches[0].string!r} and {other[0]!r}. "
+            "Write them all in one way."
+        )
+    return dayfirst

@@ -1,0 +1,203 @@
+"""A file as people save it gives the clean file's table, or a message with the option for it."""
+
+from datetime import date
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+import course_utils as cu
+from course_utils.core.text import Notation
+from tests.practice.tables import shop
+
+TABLE = pd.concat(shop(40), axis=1)
+CSV = TABLE.to_csv(index=False, lineterminator="\n")
+COMMAS = TABLE.to_csv(index=False, sep=";", decimal=",", lineterminator="\n")
+HEADER, BODY = CSV.split("\n", 1)
+FORMS = {
+    "clean": CSV,
+    "semicolons": CSV.replace(",", ";"),
+    "tabs": CSV.replace(",", "\t"),
+    "bars": CSV.replace(",", "|"),
+    "spaces": CSV.replace(",", " , "),
+    "quoted": TABLE.to_csv(index=False, quoting=1),
+    "byte-order mark": "\ufeff" + CSV,
+    "line ends": CSV.replace("\n", "\r\n", 9).replace("0\n", "0\r"),
+    "title": "Sales\nin euros\n\n" + CSV,
+    "title with a comma": "Sales, 2024\n" + CSV.replace(",", ";"),
+    "padded title": "Sales,,,,,\n,,,,,\n" + CSV,
+    "sep line": "sep=;\n" + CSV.replace(",", ";"),
+    "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
+    "empty rows": HEADER + "\n  \n" + BODY + ",,,,,\n\n",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table [1].csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return cu.read_table(tmp_path / name, **options)
+
+    return read
+
+
+@pytest.fixture
+def column(read):
+    def column(values, **options):
+        return read("y;x\n" + "".join(f"1;{value}\n" for value in values), **options)["x"]
+
+    return column
+
+
+def assert_clean(table):
+    pd.testing.assert_frame_equal(table, pd.read_csv(StringIO(CSV)))
+
+
+@pytest.mark.parametrize("content", FORMS.values(), ids=list(FORMS))
+def test_any_dialect_gives_the_clean_table(read, content):
+    assert_clean(read(content))
+
+
+def test_a_short_file_with_a_title_and_a_decimal_comma_in_every_field(read):
+    table = read("Title\na;b\n1,5;2,5\n3,5;4,5\n", decimal=",")
+    assert table.to_dict("list") == {"a": [1.5, 3.5], "b": [2.5, 4.5]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "remedy"),
+    [
+        (COMMAS, "'income' holds numbers as text.*decimal=','", {"decimal": ","}),
+        (CSV.encode("utf-16"), "encoding='utf-16'", {"encoding": "utf-16"}),
+        (f"{HEADER}\nyears,,,,,\n{BODY}", "'age' mixes.*'years'.*skiprows", {"skiprows": [1]}),
+        (CSV + "Source: us\n", "'age' mixes.*'Source: us'.*skipfooter", {"skipfooter": 1}),
+        ("a,b,c,d\n" + CSV, "Row 2 has more fields.*skiprows", {"skiprows": 1}),
+    ],
+    ids=["decimal commas", "encoding", "units", "footer", "long title"],
+)
+def test_the_message_names_the_option_that_gives_the_clean_table(read, content, message, remedy):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+    assert_clean(read(content, **remedy))
+
+
+def test_a_file_without_a_header_takes_names(read):
+    assert_clean(read(BODY, names=list(TABLE)))
+
+
+@pytest.mark.parametrize(
+    ("values", "given", "message", "remedy", "wanted"),
+    [
+        (
+            "1,5 2,5 k.A.",
+            {"decimal": ","},
+            r"=\['k.A.'\]",
+            {"na_values": "k.A."},
+            [1.5, 2.5, np.nan],
+        ),
+        ("1,5 2,5 -", {"decimal": ","}, r"=\['-'\]", {"na_values": ["-"]}, [1.5, 2.5, np.nan]),
+        ("997 1.074", {}, r"'\.' if that is 1074", {"thousands": "."}, [997, 1074]),
+        ("997 1.074", {}, r"decimal='\.' if that is 1.074", {"decimal": "."}, [997, 1.074]),
+        (
+            "997 1.074",
+            {"decimal": ","},
+            r"'\.' if that is 1074\. ",
+            {"thousands": "."},
+            [997, 1074],
+        ),
+        ("997 1,074", {}, "1.074, or.*',' if that is 1074", {"thousands": ","}, [997, 1074]),
+        ("$5 -$1.5", {}, r"units=\['\$'\]", {"units": ["$"]}, [5, -1.5]),
+    ],
+)
+def test_doubtful_numbers_are_never_guessed(column, values, given, message, remedy, wanted):
+    with pytest.raises(ValueError, match=f"Column 'x' .*{message}"):
+        column(values.split(), **given)
+    np.testing.assert_array_equal(column(values.split(), **given, **remedy), wanted)
+
+
+@settings(max_examples=50, derandomize=True, deadline=None)
+@given(st.integers(-(10**12), 10**12), st.sampled_from([".,", ",.", ", ", ".'"]))
+def test_a_number_is_read_back_from_any_notation(cents, marks):
+    written = f"{cents / 100:,.2f}".translate(str.maketrans(".,", marks))
+    assert Notation(*marks).read([written]).tolist() == [cents / 100]
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        (["2020-02-01", "2020-03-04"], {}),
+        (["01.02.2020", "04.03.2020"], {"thousands": "."}),
+        (["1 Feb 2020", "04-Mar-20"], {}),
+        (["01/02/2020", "04/03/2020"], {"dayfirst": True}),
+        (["02/01/20", "03/04/20"], {"dayfirst": False}),
+        (["01/02/2020", "04/03/2020", "25/03/2020"], {}),
+        (["02/01/2020", "03/04/2020", "03/25/2020"], {}),
+    ],
+)
+def test_dates_are_read_in_their_own_order(column, values, options):
+    dates = column(["", *values], **options)
+    assert pd.isna(dates[0]) and dates[1:3].dt.date.tolist() == [date(2020, 2, 1), date(2020, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "message"),
+    [
+        (["01/02/2020", "04/03/2020"], {}, "'01/02/2020'.*dayfirst=True"),
+        (["25/02/2020", "04/03/2020"], {"dayfirst": False}, "'25/02/2020'.*dayfirst=False"),
+        (["25/02/2020", "02/25/2020"], {}, "'25/02/2020'"),
+        (["2020-02-01", "2020-02-02", "2020-02-31"], {}, "'2020-02-31'.*na_values"),
+    ],
+)
+def test_doubtful_dates_are_never_guessed(column, values, options, message):
+    with pytest.raises(ValueError, match=message):
+        column(values, **options)
+
+
+def test_labels_stay_labels(column):
+    assert column(["None", "mild", "NA"]).fillna("gap").tolist() == ["None", "mild", "gap"]
+    assert column(["NA", "ZA"], keep_default_na=False).tolist() == ["NA", "ZA"]
+    assert column(["1_1", "1_2"]).tolist() == ["1_1", "1_2"]
+    assert column(["01", "2", "3+"], nominal="X").tolist() == ["01", "2", "3+"]
+    assert column(["TRUE", "false"]).tolist() == [True, False]
+
+
+def test_a_workbook_gives_the_clean_table_whatever_the_decimal_mark(tmp_path):
+    book = Workbook()
+    sheet = book.create_sheet("Sales")
+    rows = TABLE.astype(object).where(TABLE.notna(), None).to_numpy().tolist()
+    for row in [["Sales in 2024"], [], [*TABLE, "day"], *([*r, date(2024, 2, 1)] for r in rows)]:
+        sheet.append([None, *row])
+    book.save(file := tmp_path / "book.XLSX")
+    for options in [{"sheet_name": "sales"}, {"sheet_name": 1, "thousands": "."}]:
+        table = cu.read_table(file, **options)
+        assert (table.pop("day") == "2024-02-01").all()
+        assert_clean(table)
+    with pytest.raises(ValueError, match="another sheet"):
+        cu.read_table(file)
+    with pytest.raises(ValueError, match="Did you mean 'Sales'"):
+        cu.read_table(file, sheet_name="Sale")
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "a.csv", "No rows"),
+        ("a,b,a\n1,2,3\n", "a.csv", "Several columns are called 'a'"),
+        ("a,b\n1,2\n3,4,5\n6,7\n", "a.csv", "Row 3 has more fields"),
+        ('a,b\n1,2\n"3,4\n6,7\n', "a.csv", "Row 3 .* stray quotation mark"),
+        (CSV, "a.xlsx", "cannot be opened as a workbook"),
+    ],
+    ids=range(5),
+)
+def test_a_damaged_file_names_the_cause(read, content, name, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, name)
+
+
+def test_a_mistyped_file_gets_a_suggestion(read, tmp_path):
+    read(CSV, "sales.csv")
+    with pytest.raises(FileNotFoundError, match="Did you mean 'sales.csv'"):
+        cu.read_table(tmp_path / "sale.csv")
