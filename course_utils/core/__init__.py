@@ -3,7 +3,8 @@
 columns, tables, numbers   reading X, and matching new rows to it by name
 text                       numbers and dates that are written as text
 targets                    reading y
-variables                  `groups` and `force`
+rows                       `weights` and `offset`
+variables                  `groups`, `force` and `penalty_factors`
 options                    single options, such as `seed`
 resampling, pooling        folds, the cross-validation loop, and the one-standard-error rule
 abilities                  what a path function declares that it can do
@@ -19,6 +20,7 @@ from .options import check_choice, check_count, check_penalties, check_range, ch
 from .pooling import RULES, FoldErrors, choose
 from .printing import PrintsAsTable, number
 from .resampling import Split, Splits, make_splits
+from .rows import check_offset, check_weights, require_not_negative
 from .tables import align, as_table, is_frame
 from .targets import Target, as_target, check_classes, check_regression, check_response, read_target
 from .variables import Variables, read_variables

@@ -14,7 +14,7 @@ _DECLARED: list[tuple[Callable[..., Any], Collection[str], bool]] = []
 def path_function(takes: Collection[str] = (), refits: bool = False) -> Callable[[F], F]:
     """Declare what a function `f(X, y, **options) -> Path` can do. It stays the same function.
 
-    takes   The options that its callers may set for it: "lams", "max_size" or "groups".
+    takes   The options that its callers may set for it, such as "lams", "groups" or "weights".
     refits  Whether its path has `held_out_predictions`, which is quicker than calling it again.
 
     A function that declares nothing works too. It is called with the user's options alone.

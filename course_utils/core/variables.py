@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Indices
+from ..arrays import Floats, Indices
 from .columns import listing
 from .options import check_count
 
@@ -41,6 +41,47 @@ class Variables:
     def using(self, names: Iterable[str]) -> list[str]:
         """The labels of the variables that have any of these columns."""
         return [self.labels[v] for v in np.unique(self.owner[pd.Index(self.names).isin(names)])]
+
+    def factors(self, penalty_factors: Any) -> Floats:
+        """What each variable's penalty is multiplied by: 0 if it is forced, and by default 1.
+
+        They are given for each variable, for each column, or by name in a dict or Series.
+        """
+        factors, given = np.ones(len(self)), penalty_factors
+        if isinstance(given, pd.Series) and (
+            given.index.inferred_type == "string" or set(map(str, given.index)) == set(self.names)
+        ):
+            given = given.to_dict()
+        if given is not None:
+            values = np.asarray(list(given.values()) if isinstance(given, Mapping) else given)
+            if values.dtype.kind not in "biuf" or values.ndim != 1:
+                raise ValueError("penalty_factors must be numbers, one for each variable.")
+            variables = self._named(given) if isinstance(given, Mapping) else self._listed(values)
+            if len(bad := np.flatnonzero(~(values >= 0))):
+                raise ValueError(
+                    f"penalty_factors has {values[bad[0]]:g} for {self.labels[variables[bad[0]]]!r}"
+                    ". A factor cannot be negative or missing."
+                )
+            factors[variables] = values
+            if len(bad := np.flatnonzero(factors[variables] != values)):
+                label = self.labels[variables[bad[0]]]
+                raise ValueError(f"penalty_factors differ within the group {label!r}. Give it one.")
+        factors[list(self.forced)] = 0
+        return factors
+
+    def _named(self, given: Iterable[Any]) -> Indices:
+        known = dict(zip(self.names, self.owner, strict=True))
+        known |= {label: v for v, label in enumerate(self.labels)}
+        if unknown := [name for name in given if str(name) not in known]:
+            raise ValueError(f"penalty_factors names {listing(unknown)}, which X lacks.")
+        return np.array([known[str(name)] for name in given], dtype=int)
+
+    def _listed(self, values: Floats) -> Indices:
+        if len(values) not in (len(self), len(self.names)):
+            raise ValueError(
+                f"penalty_factors has {len(values)} numbers, and X has {len(self)} variables."
+            )
+        return np.arange(len(self)) if len(values) == len(self) else self.owner
 
 
 def read_variables(names: Sequence[str], groups: Any = None, force: Any = None) -> Variables:

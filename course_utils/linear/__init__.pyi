@@ -10,6 +10,7 @@ from .descent import coordinate_descent as coordinate_descent
 from .elastic_net import elastic_net_path as elastic_net_path
 from .lasso import lasso_path as lasso_path
 from .lasso import relaxed_lasso_path as relaxed_lasso_path
+from .likelihood import maximum_likelihood as maximum_likelihood
 from .lq import lq_fit as lq_fit
 from .lq import lq_threshold as lq_threshold
 from .ols import information_criteria as information_criteria

@@ -31,20 +31,20 @@ class Candidates:
     weight: Floats
 
     @staticmethod
-    def prepare(X: Data, y: Data, force: Any, groups: Any) -> "Candidates":
+    def prepare(X: Data, y: Data, force: Any, groups: Any, weights: Data = None) -> "Candidates":
         """Check the input and reduce it. A column that adds nothing to its group is left out.
 
         An X that is already prepared, as when one search starts another, is returned as it is.
         """
         if isinstance(X, Candidates):
             return X
-        problem = Problem.prepare(X, y)
+        problem = Problem.prepare(X, y, weights=weights)
         variables = read_variables(problem.names, groups, force)
 
         # Unit length, or less where a large mean has left few digits, so that one test tells
         # every column's real part from its rounding error.
         rounding = np.minimum(4 * EPSILON * np.abs(problem.offset), 0.5)
-        weight = NEGLIGIBLE / np.maximum(rounding, NEGLIGIBLE) / np.sqrt(problem.n)
+        weight = NEGLIGIBLE / np.maximum(rounding, NEGLIGIBLE) / np.sqrt(problem.total)
         vectors = np.ascontiguousarray((problem.reduced.Z * weight).T)
 
         columns: list[list[int]] = [[] for _ in variables.labels]

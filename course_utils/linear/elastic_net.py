@@ -11,6 +11,7 @@ from ..arrays import EPSILON, Data, Floats, Indices, Mask
 from ..core import check_penalties, check_range, number, path_function
 from ..progress import progress
 from .descent import nearly_uncorrelated, simultaneous_descent
+from .glm_path import TAKES, glm_path, needs_newton
 from .lasso import lasso_path
 from .path import Fit
 from .penalised import TOLERANCE, PenalisedPath, penalty_grid, warn_if_inexact
@@ -20,17 +21,26 @@ from .svd import thin_svd
 from .threads import one_thread
 
 
-@path_function(takes=["lams"], refits=True)
+@path_function(takes=[*TAKES, "l2_ratio"], refits=True)
 @one_thread()
 def elastic_net_path(
-    X: Data, y: Data, l2_ratio: float | None = None, lams: Data = None, standardize: bool = True
+    X: Data,
+    y: Data,
+    l2_ratio: float | None = None,
+    lams: Data = None,
+    standardize: bool = True,
+    *,
+    family: str = "gaussian",
+    weights: Data = None,
+    **options: Any,
 ) -> "ElasticNetPath":
     """Minimise RSS + lam * sum(l2_ratio * b^2 + (1 - l2_ratio) * |b|) for each lam.
 
     l2_ratio = 0 is the lasso and 1 is ridge. What lies between depends on the units of y, so the
     default is 1 / (1 + sd(y)): the mix that 0.5 gives for a standardised y, in any units. The
     path and its fits report it as `.l2_ratio`. With lams=None, 100 penalties fall from the least
-    that keeps every coefficient at zero.
+    that keeps every coefficient at zero. The options are those of `lasso_path`. Classes and counts
+    have no units, so their default l2_ratio is 0.5.
 
     With l1 = lam * (1 - l2_ratio) / 2 and l2 = lam * l2_ratio, the optimality (KKT) conditions say
     that the pulls c = Z'(y - Z b) equal l2 * b + l1 * sign(b) where b is not 0, and lie within
@@ -43,7 +53,10 @@ def elastic_net_path(
     >>> elastic_net_path([[-1], [1]], [-3, 3], l2_ratio=0.5, lams=[24, 4]).coef.round(3).tolist()
     [[0.0], [1.25]]
     """
-    problem = Problem.prepare(X, y, standardize=standardize)
+    if needs_newton(family, options):
+        options["l2_ratio"] = l2_ratio
+        return glm_path("elastic net", X, y, lams, standardize, family, weights, **options)
+    problem = Problem.prepare(X, y, standardize=standardize, weights=weights)
     l2_ratio = _even_mix(problem) if l2_ratio is None else check_range("l2_ratio", l2_ratio, 0, 1)
     lams = _default_lams(problem, l2_ratio) if lams is None else check_penalties(lams)
     if l2_ratio in (0, 1):
@@ -221,7 +234,7 @@ def _ridged_cholesky(S: Floats, l2: float, least_pivot: float = 1e-6) -> Floats 
 
 def _even_mix(problem: Problem) -> float:
     """The l2_ratio at which a coefficient as large as sd(y) pays the same for b^2 as for |b|."""
-    return 1 / (1 + (float(problem.y.std()) or 1.0))
+    return 1 / (1 + (float(problem.y.std() * np.sqrt(problem.n / problem.total)) or 1.0))
 
 
 def _default_lams(problem: Problem, l2_ratio: float) -> Floats:
@@ -275,7 +288,7 @@ class ElasticNetPath(PenalisedPath):
 
     def with_penalties_of(self, whole: Any) -> "ElasticNetPath":
         """As for any path; and the mix is that of `whole`, not one adapted to this fold's y."""
-        lams = whole.lam * self.problem.n / whole.problem.n
+        lams = whole.lam * self.problem.total / whole.problem.total
         return elastic_net_path(self.problem, None, whole.l2_ratio, lams)
 
     def _df(self, step: int) -> float:

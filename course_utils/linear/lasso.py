@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from ..arrays import Data, Floats
 from ..core import check_penalties, check_range, path_function
 from ..progress import progress
 from .descent import nearly_uncorrelated, simultaneous_descent
+from .glm_path import TAKES, glm_path, needs_newton
 from .path import Fit
 from .penalised import PenalisedPath, penalty_grid, warn_if_inexact
 from .problem import Problem
@@ -20,9 +22,18 @@ from .threads import one_thread
 MOST_WORK = 1e10  # min(n, p)^2 * p, to which the time for a whole path is proportional
 
 
-@path_function(takes=["lams"], refits=True)
+@path_function(takes=TAKES, refits=True)
 @one_thread()
-def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) -> "LassoPath":
+def lasso_path(
+    X: Data,
+    y: Data,
+    lams: Data = None,
+    standardize: bool = True,
+    *,
+    family: str = "gaussian",
+    weights: Data = None,
+    **options: Any,
+) -> "LassoPath":
     """Minimise RSS + lam * sum(|b|) for each lam, by least angle regression (LARS).
 
     The optimality (KKT) conditions say that the pulls c = Z'(y - Z b) equal sign(b) * lam / 2 for
@@ -34,11 +45,26 @@ def lasso_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) ->
     is not unique, the columns in use are independent: of copies, the first is taken. A column
     counts as dependent if others reproduce it to nine digits, or to all that X stores.
 
+    These options are the same on the ridge, elastic net and relaxed lasso paths:
+
+    family           "gaussian"; "binomial" or "multinomial" for classes; "poisson" for counts.
+                     Its deviance takes the place of the RSS.
+    weights          How often each row counts.
+    offset           A known part of the linear predictor, such as log(exposure) for counts.
+    force            Variables that are not penalised.
+    penalty_factors  A multiplier of each variable's penalty. inf keeps the variable out.
+    groups           A label for each column. Columns with one label enter together.
+    max_size         The path ends before it has more variables than this.
+
+    With any but `weights`, the path is found at about 100 penalties, by `linear.newton.newton`.
+
     >>> path = lasso_path([[-1], [1]], [-3, 3])
     >>> path.lam.round(3).tolist(), path.at(lam=4).coef.round(3).tolist()
     ([12.0, 0.0], [2.0])
     """
-    problem = Problem.prepare(X, y, standardize=standardize)
+    if needs_newton(family, options):
+        return glm_path("lasso", X, y, lams, standardize, family, weights, **options)
+    problem = Problem.prepare(X, y, standardize=standardize, weights=weights)
     lams = _check_lams(lams, problem)
     lowest = 0.0 if lams is None else lams[-1]
     Z, y = problem.reduced.Z, problem.reduced.y  # the same RSS from at most p + 1 rows
@@ -226,20 +252,32 @@ class LassoPath(PenalisedPath):
         return self.at(lam=np.interp(s * norms[-1], norms, self._all_knots.lam))
 
 
-@path_function(takes=["lams"], refits=True)
+@path_function(takes=TAKES, refits=True)
 def relaxed_lasso_path(
-    X: Data, y: Data, gamma: float = 0.0, lams: Data = None, standardize: bool = True
+    X: Data,
+    y: Data,
+    gamma: float = 0.0,
+    lams: Data = None,
+    standardize: bool = True,
+    *,
+    family: str = "gaussian",
+    weights: Data = None,
+    **options: Any,
 ) -> "RelaxedPath":
     """At each lam, gamma * (the lasso) + (1 - gamma) * (least squares on the lasso's variables).
 
     gamma = 1 is the lasso, and gamma = 0 does not shrink at all. With lams=None the steps are the
     lasso's knots. `df` counts the non-zero coefficients, which ignores the cost of choosing them.
+    The options are those of `lasso_path`. The path ends if its variables separate the classes.
 
     >>> [relaxed_lasso_path([[-1], [1]], [-3, 3], g, lams=4).coef.round(3).item() for g in (0, 1)]
     [3.0, 2.0]
     """
     gamma = check_range("gamma", gamma, 0, 1)
-    return _relaxed(lasso_path(X, y, lams, standardize), gamma)
+    if needs_newton(family, options):
+        options["gamma"] = gamma
+        return glm_path("relaxed lasso", X, y, lams, standardize, family, weights, **options)
+    return _relaxed(lasso_path(X, y, lams, standardize, weights=weights), gamma)
 
 
 @one_thread()

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..arrays import Data
 from ..core import check_range, listing
+from .glm_path import GLMPath
 from .path import Fit, Path
 from .problem import Problem
 
@@ -18,7 +19,7 @@ class LeastSquares(Fit):
     se: pd.Series
     sigma: float
     r_squared: float
-    residual_df: int
+    residual_df: float
 
     def to_frame(self) -> pd.DataFrame:
         """Each coefficient with its standard error, z = coef / se, and p-value from Student's t."""
@@ -30,27 +31,28 @@ class LeastSquares(Fit):
         return table
 
 
-def least_squares(X: Data, y: Data) -> LeastSquares:
+def least_squares(X: Data, y: Data, *, weights: Data = None) -> LeastSquares:
     """Minimise RSS = sum((y - intercept - X @ coef) ** 2).
 
-    A constant column gets the coefficient 0 and an infinite standard error.
+    A constant column gets the coefficient 0 and an infinite standard error. `weights` say how
+    often each row counts, in the standard errors too. So scale relative weights to a mean of 1.
 
     >>> fit = least_squares([[0], [1], [2], [3]], [1, 3, 5, 8])
     >>> round(fit.intercept, 3), fit.coef.round(3).tolist()
     (0.8, [2.3])
     """
-    problem = Problem.prepare(X, y)
+    problem = Problem.prepare(X, y, weights=weights)
     _require_unique_solution(problem)
     U, d, V = problem.svd
     beta = V @ (U.T @ problem.y / d)
     coef, intercept = problem.in_original_units(beta)
     rss, total = float(problem.rss(beta)), float(problem.y @ problem.y)
-    residual_df = problem.n - len(d) - 1
+    residual_df = problem.total - len(d) - 1
     sigma = np.sqrt(rss / residual_df)
 
     root = V / d / problem.scale[:, None]  # Cov(coef) = sigma^2 root root'
     se = np.where(problem.x_sd > 0, sigma * np.linalg.norm(root, axis=1), np.inf)
-    intercept_se = sigma * np.sqrt(1 / problem.n + np.sum((problem.x_mean @ root) ** 2))
+    intercept_se = sigma * np.sqrt(1 / problem.total + np.sum((problem.x_mean @ root) ** 2))
     return LeastSquares(
         "least squares",
         pd.Series(coef, index=problem.names, name="coef"),
@@ -66,12 +68,19 @@ def least_squares(X: Data, y: Data) -> LeastSquares:
 
 def _require_unique_solution(problem: Problem) -> None:
     varying = problem.x_sd > 0
-    if problem.n < varying.sum() + 2:
+    if problem.total < varying.sum() + 2:
         raise ValueError(
             f"Least squares with standard errors needs at least {varying.sum() + 2} rows for "
-            f"{varying.sum()} variables, and X has {problem.n}. "
+            f"{varying.sum()} variables, and X has {problem.total:g}"
+            f"{'' if problem.weights is None else ', counted by weight'}. "
             "Use ridge_path, lasso_path or forward_stepwise."
         )
+    require_independent_columns(problem)
+
+
+def require_independent_columns(problem: Problem) -> None:
+    """Refuse collinear columns, and name them. Constant ones are allowed."""
+    varying = problem.x_sd > 0
     if len(problem.svd.d) < varying.sum():
         involved = varying & (np.sum(problem.svd.V**2, axis=1) < 1 - 1e-8)
         raise ValueError(
@@ -89,7 +98,8 @@ def information_criteria(path: Path, *, sigma: float | None = None) -> pd.DataFr
 
     The noise level sigma is estimated by least squares on all columns. If you give it instead, as
     you must when that fit is exact, RSS / sigma^2 replaces n log(RSS / n). None of the three
-    charges for the search that chose the variables.
+    charges for the search that chose the variables. For classes and counts the deviance replaces
+    n log(RSS / n), and there is no cp.
 
     >>> import course_utils as cu
     >>> int(information_criteria(cu.best_subset(*cu.load_prostate()))["bic"].idxmin())
@@ -97,9 +107,17 @@ def information_criteria(path: Path, *, sigma: float | None = None) -> pd.DataFr
     """
     if not isinstance(path, Path):
         raise ValueError("information_criteria needs a path, such as cu.best_subset(X, y).")
-    n, rss, d = path.problem.n, path.rss, path.df + 1
+    n, rss, d = path.problem.total, path.rss, path.df + 1
+    if isinstance(path, GLMPath):
+        if path.family != "gaussian":
+            d = path.df + max(len(path.model.y) - 1, 1)
+            table = {"df": path.df, "deviance": rss, "aic": rss + 2 * d, "bic": rss + np.log(n) * d}
+            return pd.DataFrame(table).rename_axis("step")
+        problem = Problem.prepare(path.problem.Z, path.problem.y, weights=path.problem.weights)
+    else:
+        problem = path.problem
     if sigma is None:
-        variance, misfit = _noise_variance(path.problem), n * np.log(rss / n)
+        variance, misfit = _noise_variance(problem), n * np.log(rss / n)
     else:
         variance = check_range("sigma", sigma, 1e-150, 1e150) ** 2
         misfit = rss / variance
@@ -115,7 +133,7 @@ def information_criteria(path: Path, *, sigma: float | None = None) -> pd.DataFr
 
 def _noise_variance(problem: Problem) -> float:
     U, y = problem.svd.U, problem.y
-    rss, residual_df = np.sum((y - U @ (U.T @ y)) ** 2), problem.n - 1 - U.shape[1]
+    rss, residual_df = np.sum((y - U @ (U.T @ y)) ** 2), problem.total - 1 - U.shape[1]
     if residual_df < 1 or rss <= 1e-24 * (y @ y):
         raise ValueError(
             "Least squares on all columns fits y exactly, so the noise level cannot be estimated. "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats, Indices
+from ..arrays import Data, Floats, Indices, Mask
 from ..core import PrintsAsTable, check_count, check_new_rows, check_range, number
 from .problem import Problem
 
@@ -31,6 +31,11 @@ class Fit(PrintsAsTable):
     df: float
     lam: float | None = None
     l2_ratio: float | None = None
+
+    @property
+    def deviance(self) -> float:
+        """What the fit minimises, apart from its penalty. For least squares, the RSS."""
+        return self.rss
 
     @property
     def selected(self) -> list[str]:
@@ -73,6 +78,11 @@ class Path(PrintsAsTable):
         return self.problem.names
 
     @property
+    def family(self) -> str:
+        """The family of y, which for least squares is "gaussian"."""
+        return "gaussian"
+
+    @property
     def selects(self) -> bool:
         """Whether the method leaves variables out. Ridge, PCR and PLS do not."""
         return True
@@ -96,6 +106,21 @@ class Path(PrintsAsTable):
     def rss(self) -> Floats:
         """The residual sum of squares on the training rows at each step."""
         return self.problem.rss(self.beta)
+
+    @property
+    def deviance(self) -> Floats:
+        """What each step minimises, apart from its penalty. For least squares, the RSS."""
+        return self.rss
+
+    @property
+    def null_deviance(self) -> float:
+        """The deviance of the intercept alone."""
+        return float(self.problem.y @ self.problem.y)
+
+    @property
+    def in_use(self) -> Mask:
+        """Which columns have a coefficient other than zero, as steps x p."""
+        return np.count_nonzero(self.beta.reshape(len(self), -1, self.problem.p), axis=1) > 0
 
     @property
     def size(self) -> Indices:
@@ -139,7 +164,7 @@ class Path(PrintsAsTable):
 
     def with_penalties_of(self, whole: Any) -> "Path":
         """This fit to a fold, at its rows' share of the penalties of the fit to all rows."""
-        return self.with_lams(whole.lam * self.problem.n / whole.problem.n)
+        return self.with_lams(whole.lam * self.problem.total / whole.problem.total)
 
     def for_tuning(self) -> "Path":
         """The steps that cross-validation compares."""

@@ -27,6 +27,10 @@ class PenalisedPath(Path):
         """The shrinkage factor: sum|beta| as a share of its value with no penalty."""
         return np.abs(self.beta).sum(axis=1) / (self._unpenalised_norm or 1.0)
 
+    def can_solve(self, splits: Splits) -> bool:
+        """Whether `held_out_predictions` applies. Weighted rows have been mixed, so they cannot."""
+        return self.problem.weights is None
+
     def held_out_predictions(self, splits: Splits) -> Iterator[Floats]:
         """For each fold, what the method predicts for its held-out rows, at each step.
 

@@ -7,21 +7,27 @@ import numpy as np
 from scipy.linalg.lapack import dpocon, dpotrf
 
 from ..arrays import EPSILON, Data, Floats, Indices
-from ..core import check_regression
+from ..core import check_regression, check_weights
 from .svd import SVD, thin_svd
 
 
-def centre(X: Floats) -> tuple[Floats, Floats, Floats]:
+def centre(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floats, Floats]:
     """The centred columns, their means and their standard deviations (divisor n).
 
-    A column that varies only in its last bits is constant, and becomes exactly 0.
+    A column that varies only in its last bits is constant, and becomes exactly 0. So does a row
+    of weight 0.
     """
-    weights = np.full(len(X), 1 / len(X))
-    centred = X - X[0]  # exact for a large common offset, unlike subtracting the mean
-    shift = weights @ centred
+    shares = np.full(len(X), 1 / len(X)) if weights is None else weights / weights.sum()
+    origin = X[0 if weights is None else weights.argmax()]
+    centred = X - origin  # exact for a large common offset, unlike subtracting the mean
+    shift = shares @ centred
     centred -= shift
-    mean = X[0] + shift
-    sd = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
+    mean = origin + shift
+    if weights is None:
+        sd = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
+    else:
+        centred[weights == 0] = 0
+        sd = np.sqrt(shares @ centred**2)
     constant = sd <= EPSILON * np.abs(mean)
     centred[:, constant], sd[constant] = 0, 0
     return centred, mean, sd
@@ -37,6 +43,7 @@ class Problem:
     """Z = (X - x_mean) / scale and the centred y, from n rows. Solvers find coefficients for Z.
 
     `offset` is the mean of the data as stored, in the units of Z. A large one leaves few digits.
+    With `weights`, Z and y are n other rows whose plain RSS is the weighted RSS of the given ones.
     """
 
     Z: Floats
@@ -49,15 +56,23 @@ class Problem:
     y_mean: float
     offset: Floats
     standardize: bool
+    weights: Floats | None = None
     is_fold: bool = False
 
     @staticmethod
-    def prepare(X: Data, y: Data, *, standardize: bool = True) -> "Problem":
+    def prepare(X: Data, y: Data, *, standardize: bool = True, weights: Data = None) -> "Problem":
         """Check the input, centre it and, if asked, give every column variance 1 (divisor n).
 
         An X that is already a Problem, such as a fold, is returned as it is.
         """
-        return X if isinstance(X, Problem) else _centred(*check_regression(X, y), standardize)
+        if isinstance(X, Problem):
+            return X
+        return _centred(*check_regression(X, y), standardize, check_weights(weights, X))
+
+    @cached_property
+    def total(self) -> float:
+        """The number of rows, each counted as often as its weight says."""
+        return self.n if self.weights is None else float(self.weights.sum())
 
     @property
     def p(self) -> int:
@@ -67,7 +82,7 @@ class Problem:
     @cached_property
     def svd(self) -> SVD:
         """Z = U diag(d) V', without the directions in which Z does not vary."""
-        return thin_svd(self.Z, self.offset * np.sqrt(self.n / len(self.Z)))
+        return thin_svd(self.Z, self.offset * np.sqrt(self.total / len(self.Z)))
 
     @cached_property
     def gram(self) -> Floats:
@@ -82,12 +97,12 @@ class Problem:
     @cached_property
     def norms(self) -> Floats:
         """The length of each column of Z."""
-        return np.sqrt(self.n) * self.x_sd / self.scale
+        return np.sqrt(self.total) * self.x_sd / self.scale
 
     @cached_property
     def rounding_error(self) -> Floats:
         """How far rounding may have moved each column of Z, in storing it and in working on it."""
-        return EPSILON * (np.sqrt(self.n) * np.abs(self.offset) + 100 * self.norms)
+        return EPSILON * (np.sqrt(self.total) * np.abs(self.offset) + 100 * self.norms)
 
     @cached_property
     def correlations(self) -> Floats:
@@ -150,14 +165,29 @@ class Problem:
         return Problem(R[:, :-1] / scale, R[:, -1].copy(), self.names, n, *centring, is_fold=True)
 
 
-def _centred(X: Floats, y: Floats, names: list[str], standardize: bool) -> Problem:
-    Z, x_mean, x_sd = centre(X)
+def _centred(
+    X: Floats, y: Floats, names: list[str], standardize: bool, weights: Floats | None = None
+) -> Problem:
+    Z, x_mean, x_sd = centre(X, weights)
     scale = column_scales(x_sd, standardize)
     if standardize:
         Z /= scale
-    response, y_mean, _ = centre(y[:, None])
+    response, y_mean, _ = centre(y[:, None], weights)
+    if weights is not None:
+        Z, response = _as_unweighted(Z, weights), _as_unweighted(response, weights)
     centring = x_mean, x_sd, scale, float(y_mean[0]), x_mean / scale, standardize
-    return Problem(Z, response[:, 0], names, len(Z), *centring)
+    return Problem(Z, response[:, 0], names, len(Z), *centring, weights)
+
+
+def _as_unweighted(centred: Floats, weights: Floats) -> Floats:
+    """The rows times sqrt(weight), reflected so that each column sums to zero again.
+
+    A reflection keeps all lengths and angles. This one takes sqrt(weights) to a constant vector.
+    """
+    roots = np.sqrt(weights[weights > 0])
+    rows = centred[weights > 0] * roots[:, None]
+    mirror = roots / np.linalg.norm(roots) + len(roots) ** -0.5
+    return rows - np.outer(mirror, 2 * (mirror @ rows) / (mirror @ mirror))
 
 
 def _triangle_by_cholesky(gram: Floats, inner: Floats, y_squares: float) -> Floats | None:

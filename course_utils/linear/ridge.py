@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from ..core import (
     number,
     path_function,
 )
+from .glm_path import TAKES, glm_path, needs_newton
 from .path import Fit
 from .penalised import PenalisedPath
 from .problem import Problem
@@ -23,19 +25,31 @@ from .problem import Problem
 MOST_FOR_COVARIANCE = 10_000  # columns: their covariance matrix takes 800 MB
 
 
-@path_function(takes=["lams"], refits=True)
-def ridge_path(X: Data, y: Data, lams: Data = None, standardize: bool = True) -> "RidgePath":
+@path_function(takes=TAKES, refits=True)
+def ridge_path(
+    X: Data,
+    y: Data,
+    lams: Data = None,
+    standardize: bool = True,
+    *,
+    family: str = "gaussian",
+    weights: Data = None,
+    **options: Any,
+) -> "RidgePath":
     """Minimise RSS + lam * sum(b ** 2) for each lam, from the largest to the smallest.
 
     The solution is b = (Z'Z + lam I)^-1 Z'y, for the centred (and standardised) inputs Z. With
     lams=None, 100 penalties are spaced evenly in degrees of freedom, from near 0 to the rank of
-    X. With p >= n, lam = 0 gives the shortest b that fits the data exactly.
+    X. With p >= n, lam = 0 gives the shortest b that fits the data exactly. The options are
+    those of `lasso_path`.
 
     >>> path = ridge_path([[-1], [1]], [-3, 3], lams=[0, 2])
     >>> path.lam.tolist(), path.coef.round(3).tolist(), path.df.round(3).tolist()
     ([2.0, 0.0], [[1.5], [3.0]], [0.5, 1.0])
     """
-    problem = Problem.prepare(X, y, standardize=standardize)
+    if needs_newton(family, options):
+        return glm_path("ridge", X, y, lams, standardize, family, weights, l2_ratio=1, **options)
+    problem = Problem.prepare(X, y, standardize=standardize, weights=weights)
 
     # 1. One SVD, Z = U diag(d) V', serves every penalty.
     U, d, V = problem.svd
@@ -100,7 +114,7 @@ class RidgePath(PenalisedPath):
         It is the mean of (residual_i / (1 - H_ii))^2. Each left-out fit has its own intercept,
         but keeps lam and the column scales of the full fit.
         """
-        U, d, _ = self.problem.svd
+        U, d, _ = self._unweighted.svd
         along = U.T @ self.problem.y
         # Least squares' residuals and 1 - H_ii, to which the penalty adds its share.
         residual = self.problem.y - U @ along
@@ -122,11 +136,17 @@ class RidgePath(PenalisedPath):
     @cached_property
     def gcv(self) -> Floats:
         """Generalised cross-validation: leave-one-out with every H_ii set to (df + 1) / n."""
-        n, (U, d, _) = self.problem.n, self.problem.svd
+        n, (U, d, _) = self.problem.n, self._unweighted.svd
         if len(d) < n - 1:
             return self.rss / n / (1 - (self.df + 1) / n) ** 2
         removed = 1 / (d**2 + self.lam[:, None])  # lam cancels, as in `loo`
         return n * np.sum((removed * (U.T @ self.problem.y)) ** 2, axis=1) / removed.sum(1) ** 2
+
+    @property
+    def _unweighted(self) -> Problem:
+        if self.problem.weights is not None:
+            raise ValueError("loo and gcv take no weights. Use cross_validate(..., folds='loo').")
+        return self.problem
 
     def _refit(self, fold: Problem, lams: Floats) -> Floats:
         return ridge_path(fold, None, lams).beta

@@ -22,21 +22,27 @@ MOST_COEFFICIENTS = 20_000_000  # steps times columns: 160 MB
 OVERLAP = 1e-6  # a column with less weight in every dependence among the columns is in none
 
 
-@path_function(takes=["max_size", "groups"])
+@path_function(takes=["max_size", "groups", "weights"])
 @one_thread()
 def forward_stepwise(
-    X: Data, y: Data, max_size: int | None = None, *, force: Any = None, groups: Any = None
+    X: Data,
+    y: Data,
+    max_size: int | None = None,
+    *,
+    force: Any = None,
+    groups: Any = None,
+    weights: Data = None,
 ) -> SubsetPath:
     """Start with the intercept, and at each step add the variable that lowers RSS most.
 
-    The path ends at `max_size` or at the rank of X, so p may exceed n. `force` and `groups` are
+    The path ends at `max_size` or at the rank of X, so p may exceed n. The options are
     as in `best_subset`. Of variables that tie, the first in X enters.
 
     >>> import course_utils as cu
     >>> forward_stepwise(*cu.load_diabetes(), max_size=3).subsets
     [[], ['bmi'], ['bmi', 'ltg'], ['bmi', 'ltg', 'bp']]
     """
-    candidates = Candidates.prepare(X, y, force, groups)
+    candidates = Candidates.prepare(X, y, force, groups, weights)
     model = GrowingModel(candidates.vectors, candidates.y, candidates.columns)
     for variable in candidates.forced:
         model.add(variable)
@@ -58,21 +64,27 @@ def forward_stepwise(
     return candidates.nested_path("forward stepwise", order, (model.chosen, model.triangle()))
 
 
-@path_function(takes=["max_size", "groups"])
+@path_function(takes=["max_size", "groups", "weights"])
 @one_thread()
 def backward_stepwise(
-    X: Data, y: Data, max_size: int | None = None, *, force: Any = None, groups: Any = None
+    X: Data,
+    y: Data,
+    max_size: int | None = None,
+    *,
+    force: Any = None,
+    groups: Any = None,
+    weights: Data = None,
 ) -> SubsetPath:
     """Start with every variable, and at each step drop the one whose loss raises RSS least.
 
     Like every path, it is listed from the smallest model up, as far as `max_size`. A variable
-    that those before it in X determine goes first. `force` and `groups` are as in `best_subset`.
+    that those before it in X determine goes first. The options are as in `best_subset`.
 
     >>> import course_utils as cu
     >>> backward_stepwise(*cu.load_diabetes()).at(size=2).selected
     ['bmi', 'ltg']
     """
-    candidates = Candidates.prepare(X, y, force, groups)
+    candidates = Candidates.prepare(X, y, force, groups, weights)
     most = candidates.most_to_add(max_size)
     model = ShrinkingModel(candidates)
 

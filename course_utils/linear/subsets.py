@@ -19,15 +19,22 @@ MOST_SUBSETS = 10**9  # otherwise
 MOST_TO_LIST = 18  # variables, for all_subsets
 
 
-@path_function(takes=["max_size", "groups"])
+@path_function(takes=["max_size", "groups", "weights"])
 def best_subset(
-    X: Data, y: Data, max_size: int | None = None, *, force: Any = None, groups: Any = None
+    X: Data,
+    y: Data,
+    max_size: int | None = None,
+    *,
+    force: Any = None,
+    groups: Any = None,
+    weights: Data = None,
 ) -> SubsetPath:
     """For each size k up to `max_size` or the rank of X, the k variables with the least RSS.
 
     `force` names variables that every subset must have. They count in the size, so the path then
     starts from them. `groups` gives a label for each column: columns with one label, such as the
-    dummies of a nominal variable, enter together and count as one variable.
+    dummies of a nominal variable, enter together and count as one variable. `weights` say how often
+    each row counts.
 
     The search is by branch and bound. A branch is the family of subsets that have all of some
     chosen variables and any of some free ones. Dropping variables cannot lower RSS, so the fit to
@@ -40,7 +47,7 @@ def best_subset(
     >>> best_subset(*cu.load_diabetes()).at(size=5).selected
     ['sex', 'bmi', 'bp', 'hdl', 'ltg']
     """
-    candidates = _without_copies(Candidates.prepare(X, y, force, groups))
+    candidates = _without_copies(Candidates.prepare(X, y, force, groups, weights))
     most = candidates.most_to_add(max_size)
     _require_feasible(candidates, most)
 
@@ -131,17 +138,19 @@ def largest_feasible_size(n: int, p: int) -> int:
     return p
 
 
-def all_subsets(X: Data, y: Data, *, force: Any = None, groups: Any = None) -> pd.DataFrame:
+def all_subsets(
+    X: Data, y: Data, *, force: Any = None, groups: Any = None, weights: Data = None
+) -> pd.DataFrame:
     """A row for each of the 2^p subsets: its `size`, `rss` and `variables`, best first by size.
 
-    p is at most 18. `force` and `groups` are as in `best_subset`.
+    p is at most 18. The options are as in `best_subset`.
 
     >>> import course_utils as cu
     >>> table = all_subsets(*cu.load_prostate())
     >>> len(table), table["variables"][1]
     (256, ('lcavol',))
     """
-    candidates = Candidates.prepare(X, y, force, groups)
+    candidates = Candidates.prepare(X, y, force, groups, weights)
     free = [v for v in range(len(candidates.labels)) if v not in candidates.forced]
     if len(free) > MOST_TO_LIST:
         raise ValueError(

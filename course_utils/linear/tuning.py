@@ -1,17 +1,33 @@
 """Choosing a step of any path by K-fold cross-validation."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats
-from ..core import PathMethod, PrintsAsTable, Splits, check_regression, is_frame, make_splits
+from ..arrays import Data, Floats, Indices
+from ..core import (
+    PathMethod,
+    PrintsAsTable,
+    Splits,
+    check_numbers,
+    check_offset,
+    check_weights,
+    is_frame,
+    listing,
+    make_splits,
+)
 from ..core.pooling import FoldErrors, choose, perfect_fit_error
+from .families import Family, read_family
+from .glm_fit import most_probable
+from .glm_path import OPTIONS, GLMPath, needs_newton
 from .path import Fit, Path
+from .scores import read_score
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,12 +35,20 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class CrossValidation(FoldErrors, PrintsAsTable):
-    """`errors` has the mean squared error of each step of `path` (columns) in each fold (rows).
+    """`errors` has the `score` of each step of `path` (columns) in each fold (rows).
 
     `mean` is the error over all held-out rows at each step, and `se` its standard error.
     """
 
     path: Path
+    score: str = "deviance"
+
+    @property
+    def error_name(self) -> str:
+        """What `errors` and `mean` hold, in words."""
+        squares = self.score == "deviance" and self.path.family == "gaussian"
+        name = "squared error" if squares else self.score.replace("_", " ")
+        return {"auc": "1 - AUC", "error rate": name}.get(name, f"mean {name}")
 
     @property
     def best_step(self) -> int:
@@ -60,10 +84,15 @@ class CrossValidation(FoldErrors, PrintsAsTable):
         return plot_cross_validation(self, against, **options)
 
     def _choose(self, rule: str) -> int:
-        return choose(self.mean, self.se, rule, zero=perfect_fit_error(self.path.problem.y))
+        problem = self.path.problem
+        zero = perfect_fit_error(problem.y) * problem.n / problem.total
+        return choose(
+            self.mean, self.se, rule, zero=zero * (self.error_name == "mean squared error")
+        )
 
     def _heading(self) -> str:
-        return f"{self.path.method}: {len(self.errors)}-fold cross-validation"
+        of = "" if self.error_name == "mean squared error" else f" of the {self.error_name}"
+        return f"{self.path.method}: {len(self.errors)}-fold cross-validation{of}"
 
 
 def cross_validate(
@@ -74,6 +103,7 @@ def cross_validate(
     seed: int = 0,
     *,
     row_groups: Data = None,
+    score: str = "deviance",
     **options: Any,
 ) -> CrossValidation:
     """Estimate the error of every step of `path_function(X, y, **options)`.
@@ -81,7 +111,11 @@ def cross_validate(
     Centring, scaling and selection are redone inside each fold. RSS grows with the number of
     rows, so a fold's penalty is lam times its share of the rows. `folds` is a number, "loo", a
     label for each row, or a scikit-learn splitter. Rows with one label in `row_groups`, such as a
-    patient's visits, stay in one fold.
+    patient's visits, stay in one fold. Folds are stratified by class, and take their rows of
+    `weights` and `offset`.
+
+    `score` is "deviance", which for least squares is the squared error, or else "error_rate",
+    "auc", "absolute_error" or "squared_error". Less is always better, so "auc" gives 1 - AUC.
 
     >>> import course_utils as cu
     >>> cv = cross_validate(cu.ridge_path, *cu.load_prostate())
@@ -89,37 +123,109 @@ def cross_validate(
     True
     """
     method = PathMethod.of(path_function, options)
-    values, response, names = check_regression(X, y)
-    splits = make_splits(folds, X, y, seed=seed, row_groups=row_groups)
-    path = method(X, y).for_tuning()
-    if method.refits:
-        predictions = path.held_out_predictions(splits)  # type: ignore[attr-defined]
+    given, (values, names) = method.options, check_numbers(X)
+    family, more = given.get("family", "gaussian"), {name: given.get(name) for name in OPTIONS}
+    together = method.refits and needs_newton(family, more)  # the folds are solved with the path
+    path: Any = None if together else method(X, y).for_tuning()
+    kind = read_family(family if path is None else path.family)
+    scorer, rows = read_score(score, kind.name), Rows.read(X, y, kind, given)
+    splits = make_splits(folds, X, y, seed=seed, classes=rows.codes, row_groups=row_groups)
+    splits, weights = rows.scored_in(splits)
+    path = method(X, y, folds=splits) if path is None else path
+
+    if method.refits and path.can_solve(splits):
+        predictions = path.held_out_predictions(splits)
     else:
         table = pd.DataFrame(values, columns=names, copy=False) if is_frame(X) else values
-        predictions = _refit(method, path, table, response, splits)
+        predictions = _refit(method, path, table, rows, splits)
 
-    def mean_squared_errors(fold: int) -> Floats:
-        misses = next(predictions) - response[splits.held_out[fold], None]
-        return np.einsum("ij,ij->j", misses, misses) / len(misses)
+    def error_in(fold: int) -> Floats:
+        test, eta = splits.held_out[fold], np.atleast_3d(next(predictions)).transpose(1, 2, 0)
+        return scorer(kind, rows.y[:, test], eta, weights[fold] / weights[fold].sum())
 
     with closing(predictions):
-        pooled = splits.score(mean_squared_errors, "Cross-validating")
-    return CrossValidation(**vars(pooled), path=path)
+        errors = splits.score(error_in, "Cross-validating").errors
+    totals = np.array([own.sum() for own in weights])
+    return CrossValidation(errors, totals, splits.repeats, path=path, score=score)
 
 
-def _refit(method: PathMethod, path: Path, X: Data, y: Floats, splits: Splits) -> Iterator[Floats]:
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """What belongs to the rows, and must be sliced with them. `y` has a line for each eta."""
+
+    y: Floats
+    classes: pd.Index | None
+    weights: Floats | None
+    offset: Floats | None
+
+    @staticmethod
+    def read(X: Data, y: Data, family: Family, options: dict[str, Any]) -> "Rows":
+        """Check y, and the weights and the offset among the options."""
+        (response, classes), offset = family.read(y, X), options.get("offset")
+        offset = None if offset is None else check_offset(offset, X, len(response), classes)
+        return Rows(response, classes, check_weights(options.get("weights"), X), offset)
+
+    @property
+    def codes(self) -> Indices | None:
+        """The number of each row's class, if y has classes."""
+        return None if self.classes is None else most_probable(self.y)
+
+    def options(self, rows: Indices) -> dict[str, Floats]:
+        """The weights and the offset of these rows, as far as there are any."""
+        both = {"weights": self.weights, "offset": self.offset}
+        return {name: values[..., rows].T for name, values in both.items() if values is not None}
+
+    def scored_in(self, splits: Splits) -> tuple[Splits, list[Floats]]:
+        """The folds that have something to score, and the weights of their held-out rows."""
+        weights, codes = np.ones(splits.n) if self.weights is None else self.weights, self.codes
+        if self.weights is None and len(self.y) == 1:
+            return splits, [weights[test] for test in splits.held_out]
+        unseen = np.zeros(len(self.y), dtype=bool)
+
+        def scored(train: Indices, test: Indices) -> Floats:
+            if not weights[train].any():
+                raise ValueError("A fold has no training rows with weight. Use other folds.")
+            if codes is None or len(self.y) == 1:
+                return weights[test]
+            seen = (np.bincount(codes[train], weights[train], len(self.y)) > 0)[codes[test]]
+            unseen[codes[test][~seen & (weights[test] > 0)]] = True
+            return weights[test] * seen
+
+        if not all(scored(*split).any() for split in splits):
+            splits = splits.where(lambda *split: scored(*split).any())
+        if self.classes is not None and unseen.any():
+            warnings.warn(
+                f"A fold has no training rows of the class {listing(self.classes[unseen])}, and so "
+                "cannot predict it. Its held-out rows of that class are not scored.",
+                stacklevel=3,
+            )
+        if len(splits) < 2:
+            raise ValueError("Fewer than two folds hold out rows with weight. Use other folds.")
+        return splits, [scored(*split) for split in splits]
+
+
+def _refit(method: PathMethod, path: Any, X: Data, rows: Rows, splits: Splits) -> Iterator[Floats]:
     """Run the method on each fold's training rows, and predict the rest at the steps of `path`."""
+    y = rows.y[0] if rows.classes is None else np.asarray(rows.classes)[rows.codes]
     for train, test in splits:
-        X_train, y_train = X.take(train, axis=0), y[train]
+        fit = partial(method, X.take(train, axis=0), y[train], **rows.options(train))
         try:
             if path.lam is None:
-                fold = method(X_train, y_train)
+                fold = fit()
             elif "lams" in method.takes:
-                fold = method(X_train, y_train, lams=path.lam * len(train) / len(y))
+                total = len(train) if rows.weights is None else rows.weights[train].sum()
+                mix = {"l2_ratio": path.l2_ratio} if "l2_ratio" in method.takes else {}
+                fold = fit(lams=path.lam * total / path.problem.total, **mix)
             else:
-                fold = method(X_train, y_train).with_penalties_of(path)
+                fold = fit().with_penalties_of(path)
         except ValueError as error:
             raise ValueError(f"In a fold with {len(train)} training rows: {error}") from error
+        if isinstance(fold, GLMPath):
+            eta = fold.linear_predictor(X.take(test, axis=0), rows.options(test).get("offset"))
+        else:
+            eta = fold.predict(X.take(test, axis=0))
+        if eta.ndim == 3:  # a class that the fold has not seen is not predicted
+            known, eta = eta, np.full((*eta.shape[:2], len(rows.y)), -1e300)
+            eta[..., path.classes.get_indexer(fold.classes)] = known
         # A fold's path can end early, at the rank of its rows. It then stays at its last model.
-        steps = np.minimum(np.arange(len(path)), len(fold) - 1)
-        yield fold.predict(X.take(test, axis=0))[:, steps]
+        yield eta[:, np.minimum(np.arange(len(path)), len(fold) - 1)]

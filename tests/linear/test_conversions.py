@@ -75,7 +75,7 @@ def test_converting_there_and_back_changes_nothing(lam, l2_ratio):
     [
         (lambda: cu.to_sklearn(-1, 10), "lam must be"),
         (lambda: cu.to_sklearn(np.inf, 10), "finite"),
-        (lambda: cu.to_sklearn(1, 0.5), "n must be a whole number"),
+        (lambda: cu.to_sklearn(1, 0), "n must be the number of rows"),
         (lambda: cu.to_sklearn(1, 10, 2), "l2_ratio must be"),
         (lambda: cu.from_sklearn(1, 10, -0.1), "l1_ratio must be"),
         (lambda: cu.to_glmnet(1, 10, 0.5), "y_sd=np.std"),

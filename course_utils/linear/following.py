@@ -1,0 +1,206 @@
+"""Following a generalised linear model from one penalty to the next, in all folds together."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..progress import progress
+from .equations import Equations
+from .glm import GLM
+from .newton import NoConvergenceError, newton, unpenalised
+from .penalties import ElasticNet
+
+# Of the optimality conditions, as shares of lam_max: for a path alone, and for one with its folds.
+TOLERANCE, TOLERANCE_WITH_FOLDS = 1e-9, 1e-6
+
+
+class Solutions(NamedTuple):
+    """b at each of `lams`; and if the path ended early, why."""
+
+    lams: Floats
+    b: Floats
+    stopped: str | None
+
+
+def follow(
+    model: GLM,
+    penalty: ElasticNet,
+    lams: Floats | None,
+    gamma: float = 1.0,
+    too_large: Callable[[Floats], bool] | None = None,
+) -> Solutions:
+    """Solve at each penalty from the largest down. Below gamma = 1, mix in an unpenalised refit."""
+    solver, stopped = WarmSolver(model, penalty), None
+    refit, support = solver.b, penalty.allowed & penalty.free
+    found: list[tuple[float, Floats]] = []
+    for lam in progress(solver.default_lams() if lams is None else lams, "Following the path"):
+        exists = np.ones(len(refit), dtype=bool)
+        try:
+            if lam > 0:
+                b = solver.solve(lam)
+            else:
+                b, exists = unpenalised(model, penalty.allowed, solver.b)
+            if gamma < 1:
+                chosen = penalty.any_in_variable((b != 0).any(axis=1, keepdims=True))
+                chosen = (chosen | penalty.free) & penalty.allowed
+                if not np.array_equal(chosen, support):
+                    (refit, solver.refit_exists), support = unpenalised(model, chosen, b), chosen
+                b, exists = gamma * b + (1 - gamma) * refit, exists & solver.refit_exists
+        except NoConvergenceError as error:
+            stopped = str(error)
+            break
+        if not exists[0]:
+            stopped = f"At lam = {lam:.3g} {no_minimum(model, 'the variables in use')}"
+            break
+        if too_large and found and too_large(b[0]):
+            break
+        if not exists.all():  # such a fold stays at its last fit
+            b = np.where(exists[:, None, None], b, found[-1][1] if found else solver.null)
+        found.append((lam, b))
+        if lams is None and solver.separates():
+            stopped = (
+                f"At lam = {lam:.3g} the fit all but separates the classes: it explains 99.9% of "
+                "the deviance. A smaller penalty would only inflate the coefficients."
+            )
+            break
+    if not found:
+        raise ValueError(stopped)
+    return Solutions(np.array([lam for lam, _ in found]), np.array([b for _, b in found]), stopped)
+
+
+def no_minimum(model: GLM, variables: str) -> str:
+    """Why a fit without a penalty does not exist."""
+    what = "some rows whose counts are all zero" if model.classes is None else "the classes"
+    return (
+        f"{variables} separate {what}, wholly or in part. Without a penalty on them their "
+        "coefficients would be infinite."
+    )
+
+
+class WarmSolver:
+    """Starts each fit where the last ones point, and on the columns that are likely to matter."""
+
+    def __init__(self, model: GLM, penalty: ElasticNet) -> None:
+        self._model, self._penalty = model, penalty
+        self.null, self.refit_exists = unpenalised(
+            model, penalty.allowed & penalty.free, model.start()
+        )
+        if not self.refit_exists.all():
+            where = "In a fold, the" if self.refit_exists[0] else "The"
+            raise ValueError(no_minimum(model, f"{where} forced variables"))
+        self.b, self._pull = self.null, self._pulls(self.null, model)
+        self._history: list[tuple[float, Floats]] = []
+        self._columns, self._equations = np.zeros(0, dtype=int), Equations(model, penalty)
+        self._null_deviance = model.deviance(self.null[0])
+
+        # The first variable enters at lam_max. Ridge has none, and starts at df = 0.01.
+        l1, l2 = penalty.l1[0, 0], penalty.l2[0, 0]
+        charged = penalty.allowed[0].any(axis=0) & ~penalty.free
+        strongest = np.abs(self._pull[0]).max(where=charged, initial=0)
+        self._halving = model.curvature / l2[charged & (l2 > 0)]  # the lam that halves each b
+        if strongest <= model.rounding:
+            self.lam_max = 0.0
+        elif l1.any():
+            self.lam_max = (penalty.strength(self._pull)[0][:, charged] / l1[charged]).max()
+        else:
+            self.lam_max = 100 * self._halving.sum()
+        self._unit = np.where(charged, l1 + l2, (l1 + l2).max())
+        self._strongest = np.minimum(strongest, np.where(l1 > 0, self.lam_max * l1, np.inf))
+
+    def default_lams(self) -> Iterator[float]:
+        """100 penalties, even in log(lam); and more for as long as the fit is still held back."""
+        if self.lam_max == 0:
+            yield 0.0
+            return
+        model, problem = self._model, self._model.problem
+        lowest = self.lam_max * (1e-4 if problem.n > problem.p + 1 else 1e-3)
+        lowest = (1e-3 * self._halving).min(initial=lowest)
+        for step in range(300):
+            if step >= 100:
+                before, last = (model.deviance(b[0]) for _, b in self._history[-2:])
+                if last > 0.999 * before or np.count_nonzero(self.b[0]) > 0.95 * problem.n:
+                    return
+            yield self.lam_max * (lowest / self.lam_max) ** (step / 99)
+
+    def separates(self) -> bool:
+        """Whether the fit to all rows leaves less than a thousandth of the classes' deviance."""
+        model, limit = self._model, 1e-3 * self._null_deviance
+        if model.classes is None:
+            return False
+        few = slice(0, None, 1 + model.A.shape[1] // 200)  # these rows usually settle it
+        eta = self.b[0] @ model.A[:, few] + (0 if model.offset is None else model.offset[:, few])
+        least = np.sum(model.family.deviance(model.y[:, few], eta) @ model.weights[0, few])
+        return bool(least < limit and model.deviance(self.b[0]) < limit)
+
+    def solve(self, lam: float) -> Floats:
+        """The fit at a penalty no larger than the last. A long way there is taken in stages."""
+        if self.lam_max == 0 and len(self.b) == 1:
+            return self.b
+        while (stage := 0.5 * self._last_lam()) > max(lam, 1e-16 * self.lam_max):
+            self._solve(stage, 1e-4)
+        return self._solve(lam, TOLERANCE if len(self.b) == 1 else TOLERANCE_WITH_FOLDS)
+
+    def _solve(self, lam: float, share: float) -> Floats:
+        model, b = self._model, self._guess(lam)
+        tolerance = share * np.minimum(self._strongest, 1e4 * lam * self._unit)
+        tolerance = np.minimum(tolerance, 0.1 * lam * self._unit) + model.rounding
+        tolerance = tolerance * (model.totals / model.totals[0])[:, None, None]
+
+        # The strong rule: a pull seldom grows faster than the bound on it falls.
+        missing = self._pulled_beyond(2 * lam - max(self._last_lam(), lam))
+        while True:
+            if missing:
+                self._choose_columns(lam, b)
+            columns = self._columns
+            part = newton(self._equations, lam, b.take(columns, -1), tolerance.take(columns, -1))
+            if len(columns) == len(model.A):
+                b = part
+                break
+            b = np.zeros(b.shape)
+            b[..., columns] = part
+            self._pull = self._pulls(part, self._equations.model)
+            if not (missing := self._pulled_beyond(lam)):
+                break
+        if lam < self.lam_max or not self._history or lam < self._history[-1][0]:
+            self._history = [*(step for step in self._history[-2:] if step[0] > lam), (lam, b)]
+        self.b = b
+        return b
+
+    def _guess(self, lam: float) -> Floats:
+        """Carry b on along the curve through its last values, but no variable through zero."""
+        known = [(np.log(at), b) for at, b in self._history if at <= self.lam_max]
+        if len(known) < 2 or np.log(self._last_lam() / lam) > 3 * (known[-2][0] - known[-1][0]):
+            return self.b
+        guess, x = np.zeros(self.b.shape), np.log(lam)
+        for at, b in known:
+            guess += b * np.prod([(x - other) / (at - other) for other, _ in known if other != at])
+        penalty = self._penalty
+        return guess * ((penalty.outward(self.b, guess) > 0) | (penalty.l1 == 0))
+
+    def _last_lam(self) -> float:
+        return min(self._history[-1][0], self.lam_max) if self._history else self.lam_max
+
+    def _pulls(self, b: Floats, part: GLM) -> Floats:
+        return self._model.pull(part.family.mean(part.eta(b)), slice(None))
+
+    def _strong(self, lam: float) -> Mask:
+        penalty = self._penalty
+        return ((penalty.strength(self._pull) >= lam * penalty.l1) & penalty.allowed).max((0, 1))
+
+    def _pulled_beyond(self, lam: float) -> bool:
+        """Whether a column that is being ignored has a pull that would enter at this penalty."""
+        if len(self._columns) == len(self._model.A):
+            return False
+        return bool(np.delete(self._strong(lam), self._columns).any())
+
+    def _choose_columns(self, lam: float, b: Floats) -> None:
+        likely = self._strong(0.8 * lam) | b.any(axis=(0, 1))
+        likely = self._penalty.any_in_variable(likely)
+        if likely.mean() > 0.5 or self._model.A.size < 50_000:
+            self._columns = np.arange(len(likely))
+            self._equations = Equations(self._model, self._penalty)
+        else:
+            self._columns = columns = np.flatnonzero(likely)
+            self._equations = Equations(self._model.on(columns), self._penalty.on(columns))

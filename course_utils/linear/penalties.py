@@ -1,0 +1,226 @@
+"""The penalties: what they charge, and how they push back against the pull of the data.
+
+Like the pulls, everything here is half of what the objective has. Arrays have the shape of the
+coefficients b, (folds, etas, 1 + p), or one that broadcasts to it. A fold differs from the fit to
+all rows in its share of lam and in the scales of its columns.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Floats, Indices, Mask
+from ..core import Variables
+from .glm import GLM
+
+
+class Balance(NamedTuple):
+    """The optimality conditions at some b. They hold if `rest` is 0."""
+
+    rest: Floats  # what the penalty's push leaves of the pull
+    used: Mask  # the coefficients that are not zero, or are pulled hard enough to enter
+    signs: Floats  # the way out of the penalty's corner, for those of them that have one
+
+
+@dataclass(frozen=True, eq=False)
+class ElasticNet:
+    """lam * sum(l1 * |b| + l2 * b^2 / 2). Coefficients that are not `allowed` stay as they are."""
+
+    l1: Floats
+    l2: Floats
+    allowed: Mask
+
+    def value(self, b: Floats, fold: int, lam: float) -> float:
+        """The charge for one fold's coefficients."""
+        return lam * float(np.sum(self.l1[fold] * np.abs(b) + self.l2[fold] * b**2 / 2))
+
+    def balance(self, b: Floats, pull: Floats, lam: float) -> Balance:
+        """The pull must be lam * (l2 * b + l1 * sign(b)) or, at b = 0, within +-lam * l1."""
+        bound, nonzero = lam * self.l1, b != 0
+        if self.has_ridge:
+            pull = pull - lam * self.l2 * b
+        used = (nonzero | (np.abs(pull) > bound)) & self.allowed
+        signs = np.sign(np.where(nonzero, b, pull) * bound) * used
+        return Balance((pull - bound * signs) * used, used, signs)
+
+    def strength(self, pull: Floats) -> Floats:
+        """The size of the pull on each variable, to be compared with lam * l1."""
+        return np.abs(pull) * self.allowed
+
+    def outward(self, signs: Floats, b: Floats) -> Floats:
+        """How far each variable is from its corner, in the direction of its signs."""
+        return signs * b
+
+    def bend(self, b: Floats, signs: Floats, lam: float) -> Floats | None:
+        """The penalty's second derivatives, if it has any."""
+        return np.broadcast_to(lam * self.l2, b.shape) if self.has_ridge else None
+
+    def add_bend(self, products: Floats, bend: Floats, entries: Indices) -> None:
+        """Add one fold's `bend` to the matrix of the equations for these entries of its b."""
+        products.ravel()[:: len(entries) + 1] += bend.take(entries)
+
+    def on(self, columns: Indices) -> Self:
+        """The penalty on these columns alone."""
+        l1, l2 = self.l1.take(columns, -1), self.l2.take(columns, -1)
+        return replace(self, l1=l1, l2=l2, allowed=self.allowed.take(columns, -1))
+
+    def any_in_variable(self, marked: Mask) -> Mask:
+        """Spread each mark to all the columns of its variable."""
+        return marked
+
+    @cached_property
+    def has_ridge(self) -> bool:
+        """Whether any square is charged."""
+        return bool(self.l2.any())
+
+    @cached_property
+    def free(self) -> Mask:
+        """The columns that are not charged: the intercept, and the forced ones."""
+        return (self.l1[0, 0] == 0) & (self.l2[0, 0] == 0) & self.allowed[0].any(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class GroupPenalty(ElasticNet):
+    """The same with a group's size sqrt(b'G b) in the place of |b|, for the covariance matrix G.
+
+    That is the standard deviation of the group's part of eta, however its columns are coded. The
+    entries of G and of its inverse are listed at the pairs (`left`, `right`) of columns that have
+    the same `owner`, in the order of `left`.
+    """
+
+    owner: Indices
+    left: Indices
+    right: Indices
+    G: Floats
+    inverse: Floats
+    stiffest: float  # a group at its corner has infinite curvature; this stands for it
+
+    def value(self, b: Floats, fold: int, lam: float) -> float:
+        """The charge for one fold's coefficients."""
+        terms = b * self._times(self.G[fold], b)
+        sizes = np.sqrt(self._total(terms).clip(0)) / self._widths[self.owner]
+        return lam * float(np.sum(self.l1[fold] * sizes + self.l2[fold] * terms / 2))
+
+    def balance(self, b: Floats, pull: Floats, lam: float) -> Balance:
+        """As for one column, with the slope G b / size of the size in the place of sign(b)."""
+        bound, Gb = lam * self.l1, self._times(self.G, b)
+        pull = pull - lam * self.l2 * Gb
+        size, strength = np.sqrt(self._total(b * Gb).clip(0)), self.strength(pull)
+        nonzero = size > 0
+        used = (nonzero | (strength > bound)) & self.allowed
+        signs, length = np.where(nonzero, Gb, pull), np.where(nonzero, size, strength)
+        signs /= np.where(used & (bound > 0), length, np.inf)
+        return Balance((pull - bound * signs) * used, used, signs)
+
+    def strength(self, pull: Floats) -> Floats:
+        """sqrt(pull' G^-1 pull) of each group."""
+        return np.sqrt(self._total(pull * self._times(self.inverse, pull)).clip(0)) * self.allowed
+
+    def outward(self, signs: Floats, b: Floats) -> Floats:
+        """How far each group is from its corner, in the direction of its signs."""
+        return self._total(signs * b)
+
+    def bend(self, b: Floats, signs: Floats, lam: float) -> Floats:
+        """The size is straight along b, and curves across it: the more, the smaller it is."""
+        bound = lam * self.l1 * (self._widths[self.owner] > 1)
+        across = bound / np.maximum(self.outward(signs, b), bound / self.stiffest + 1e-300)
+        along = (across * signs).take(self.left, -1) * signs.take(self.right, -1)
+        return (across + lam * self.l2).take(self.left, -1) * self.G - along
+
+    def add_bend(self, products: Floats, bend: Floats, entries: Indices) -> None:
+        """Add one fold's `bend` to the matrix of the equations for these entries of its b."""
+        place = np.full((len(bend), len(self.owner)), -1)
+        place.put(entries, np.arange(len(entries)))
+        left, right = place.take(self.left, 1), place.take(self.right, 1)
+        inside = (left >= 0) & (right >= 0)
+        products.ravel()[(left * len(entries) + right)[inside]] += bend[inside]
+
+    def on(self, columns: Indices) -> Self:
+        """The penalty on these columns alone, which must be whole groups."""
+        place = np.full(len(self.owner), -1)
+        place[columns] = np.arange(len(columns))
+        kept = np.flatnonzero(place[self.left] >= 0)
+        return replace(
+            super().on(columns),
+            owner=np.unique(self.owner[columns], return_inverse=True)[1],
+            left=place[self.left[kept]],
+            right=place[self.right[kept]],
+            G=self.G.take(kept, -1),
+            inverse=self.inverse.take(kept, -1),
+        )
+
+    def any_in_variable(self, marked: Mask) -> Mask:
+        """Spread each mark to all the columns of its group."""
+        return self._total(1.0 * marked) > 0
+
+    @cached_property
+    def _widths(self) -> Indices:
+        return np.bincount(self.owner)
+
+    @cached_property
+    def _runs(self) -> tuple[Indices, Indices, Indices]:
+        """Where each column's pairs start; the columns by group, and where each group starts."""
+        starts = np.flatnonzero(np.diff(self.left, prepend=-1))
+        return starts, np.argsort(self.owner), np.cumsum(self._widths) - self._widths
+
+    def _times(self, matrix: Floats, b: Floats) -> Floats:
+        return np.add.reduceat(matrix * b.take(self.right, -1), self._runs[0], axis=-1)
+
+    def _total(self, terms: Floats) -> Floats:
+        """For each column, the sum over its group."""
+        _, order, starts = self._runs
+        return np.add.reduceat(terms.take(order, -1), starts, axis=-1).take(self.owner, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Charges:
+    """What the user chose: the `variables`, a factor for each, the mix, scales and limit."""
+
+    variables: Variables
+    factors: Floats
+    l2_ratio: float
+    standardize: bool
+    max_size: float = np.inf
+
+    def too_large(self, b: Floats) -> bool:
+        """Whether one fold's b has more than `max_size` variables in use."""
+        return len(set(self.variables.owner[b[:, 1:].any(axis=0)].tolist())) > self.max_size
+
+    def penalty(self, model: GLM) -> ElasticNet:
+        """The penalty in each fold of the model."""
+        owner, factors = np.r_[0, 1 + self.variables.owner], np.r_[0, self.factors]
+        factors, sd = factors[owner], model.sd[:, None]
+        allowed = (sd > 0) & np.isfinite(factors) & model.seen[:, :, None]
+        charge = np.where(np.isfinite(factors), factors, 1) * model.totals[:, None, None]
+        charge /= model.totals[0]
+        l1, l2 = charge * (1 - self.l2_ratio) / 2, charge * self.l2_ratio
+        scale = np.where(sd > 0, sd if self.standardize else 1 / np.r_[1, model.problem.scale], 1)
+        if len(self.variables) == model.problem.p:
+            return ElasticNet(l1 * scale, l2 * scale**2, allowed)
+
+        members = [[0], *([1 + j for j in own] for own in self.variables.members)]
+        left = np.repeat(np.arange(len(owner)), [len(members[v]) for v in owner])
+        right = np.concatenate([members[v] for v in owner])
+        G, inverse, first = scale[..., left] ** 2, scale[..., left] ** -2, left.searchsorted
+        for own in (own for own in members if len(own) > 1):
+            pairs = first(own)[:, None] + np.arange(len(own))
+            G[:, 0, pairs], inverse[:, 0, pairs], rank = _covariances(model, own)
+            l1[:, 0, own] *= np.sqrt(np.maximum(rank, 1))[:, None]
+        return GroupPenalty(l1, l2, allowed, owner, left, right, G, inverse, 1e8 * model.curvature)
+
+
+def _covariances(model: GLM, columns: list[int]) -> tuple[Floats, Floats, Indices]:
+    """A group's covariance matrix in each fold, its inverse and its rank.
+
+    A direction in which the columns do not vary is charged like any other, and so stays at zero.
+    """
+    A, sd = model.A[columns], model.sd[:, columns]
+    shares, scales = model.weights / model.totals[:, None], sd[:, :, None] * sd[:, None]
+    inverse_scales = 1 / np.where(scales > 0, scales, np.inf)
+    covariances = np.array([(C := A - (A @ share)[:, None]) * share @ C.T for share in shares])
+    variances, V = np.linalg.eigh(covariances * inverse_scales)
+    real = variances > 1e-12 * len(columns)
+    variances = np.where(real, variances, 1)[:, None]
+    return V * variances @ V.mT * scales, V / variances @ V.mT * inverse_scales, real.sum(axis=1)
