@@ -20,6 +20,7 @@ _DATE = re.compile(
     rf"|\d\d?[-/. ]{_MONTH}[-/. ]\d\d(?:\d\d)?|{_MONTH} \d\d?,? \d{{4}})(?:[ T]\d\d?:\d\d.*)?"
 )
 _CLOCK = re.compile(r"\d\d?:[0-5]\d:[0-5]\d(?:\.\d+)?")
+_NARROW = str.maketrans("．，－", ".,-")
 _MARKS = [(".", ""), (",", ""), (".", ","), (",", "."), (".", " "), (",", " "), (".", "'")]
 _CODES = "If the values are codes, list the column in nominal=[...], or use .astype('category')."
 
@@ -59,7 +60,7 @@ class Notation:
         )
 
         def one(value: str) -> float:
-            if not (match := pattern.fullmatch(value)):
+            if not (match := pattern.fullmatch(value.translate(_NARROW))):
                 return np.nan
             before, after, digits, fraction, exponent = match.groups("")
             size = float(f"{''.join(filter(str.isdigit, digits))}.{fraction}{exponent}")
@@ -92,8 +93,8 @@ def read_numbers(values: Sequence[str], label: str, notation: Notation) -> np.nd
         strays = [value for value, number in zip(values, alike, strict=True) if not number]
         raise ValueError(
             f"{label} mixes numbers with text: {listing(strays, 3)}. If that means missing, read "
-            f"the file with na_values={[stray[:60] for stray in strays[:3]]}. If it is in a line "
-            f"above or below the table, give skiprows or skipfooter. {_CODES}"
+            f"the file with na_values={[stray[:60] for stray in strays[:3]]}. If its row is not "
+            f"data, give skipfooter=1, or skiprows=[1] for the second row. {_CODES}"
         )
     odd = values[unread.argmax()] if unread.any() else next(v for v in values if "." in v)
     raise ValueError(

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -107,7 +108,7 @@ def _notation(decimal: str | None, thousands: str | None, units: list[str]) -> N
 
 def _text_rows(path: Path, sep: str | None, encoding: str) -> list[list[str]]:
     try:
-        text = path.read_text(encoding).removeprefix("\ufeff")
+        text = normalize("NFC", path.read_text(encoding)).removeprefix("\ufeff")
     except UnicodeError as error:
         raise ValueError(
             f"{path.name} is not text in {encoding} ({error}). Excel's CSV files often need "
