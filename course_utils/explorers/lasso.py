@@ -32,7 +32,7 @@ def profiles() -> Explorer:
     left, right = explorer.axes
     path = lasso_path(*load_prostate())
     tints, rows = colours(path.names), np.arange(len(path.names))
-    path.plot(ax=left, title="In which order do the coefficients go?")
+    path.plot("s", standardize=False, ax=left, title="In which order do the coefficients go?")
     curtain = Curtain(left, explorer.moving, "left")
     cursor = explorer.moving("cursor", left.axvline(0, color=INK, lw=1, zorder=2.4))
     dots = explorer.moving("coefficients", left.scatter(*np.zeros((2, 8)), c=tints, zorder=3))

@@ -130,7 +130,7 @@ def profiles() -> Explorer:
     )
     left, right = explorer.axes
     path = ridge_path(*load_prostate())
-    path.plot(ax=left, title="Where do the coefficients go as df falls?")
+    path.plot("df", standardize=False, ax=left, title="Where do the coefficients go as df falls?")
     curtain = Curtain(left, explorer.moving, "left")
     cursor = explorer.moving("cursor", left.axvline(0, color=INK, lw=1, zorder=2.4))
     dots = explorer.moving(

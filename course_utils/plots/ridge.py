@@ -91,4 +91,4 @@ def error_estimates(path: RidgePath, cv: CrossValidation) -> None:
     left.set(xlabel="degrees of freedom df", ylabel="mean squared error")
     left.set_title("Only the training error keeps falling")
     left.legend()
-    cv.plot(ax=right, title="The dip is shallow beside its standard error")
+    cv.plot("df", ax=right, title="The dip is shallow beside its standard error")

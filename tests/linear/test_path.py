@@ -37,7 +37,9 @@ def test_a_path_prints_plots_and_pickles(method):
     assert repr(path).startswith(f"{path.method} path: {len(path)} steps, 8 variables")
     assert "lcavol" in path._repr_html_()
     lines = {line.get_label(): line for line in path.plot("df", ax=Figure().subplots()).lines}
-    assert_allclose(lines["age"].get_xydata(), np.c_[path.df, path.coef[:, 2]])
+    assert_allclose(
+        lines["age"].get_xydata(), np.c_[path.df, path.coef[:, 2] * X["age"].std(ddof=0)]
+    )
     assert_allclose(pickle.loads(pickle.dumps(path)).coef, path.coef)
 
 
