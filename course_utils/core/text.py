@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -66,11 +67,10 @@ class Notation:
             size = float(f"{''.join(filter(str.isdigit, digits))}.{fraction}{exponent}")
             return -size if (before + after).strip("+") else size
 
-        if point == "." and "_" not in "".join(values):
-            try:
-                return np.array(values, dtype=float)  # the usual case, many times quicker
-            except ValueError:
-                pass
+        joined = "".join(values)
+        if "_" not in joined and (point == "." or "." not in joined):
+            with suppress(ValueError):  # the usual case, many times quicker
+                return np.array([float(value.replace(point, ".")) for value in values])
         return np.array([one(value) for value in values])
 
     def __str__(self) -> str:
@@ -107,6 +107,8 @@ def read_dates(values: Sequence[str], label: str, dayfirst: bool | None = None) 
     """Distinct texts as dates, or as times since midnight; None if they are something else."""
     if all(map(_CLOCK.fullmatch, values)):
         return pd.to_timedelta(values)
+    if not any(map(_DATE.fullmatch, values[:20])):
+        return None
     written = [value if _DATE.fullmatch(value) else None for value in values]
     if written.count(None) >= len(values) / 2:
         return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from ..core import check_choice
 from ..linear import Path
@@ -86,9 +86,13 @@ def plot_cross_validation(
     if mean.max() > 10 * mean.min() > 1e-9 * mean.max():  # or the least error could not be seen
         ax.set_yscale("log")
         ax.set_ylim(bottom=max((mean - se).min(), mean.min() / 2) / 1.2)
+        ax.yaxis.set_major_locator(
+            LogLocator(subs=[1, 2, 5] if np.ptp(np.log10(mean)) < 3 else [1])
+        )
+        ax.yaxis.set_minor_formatter(NullFormatter())
         ax.yaxis.set_major_formatter("{x:g}")
     ax.legend(loc="best")
-    ax.set_ylabel(f"CV {getattr(cv, 'error_name', 'mean squared error')}")
+    ax.set_ylabel(f"CV {cv.error_name}")
     ax.set_title(title or f"Cross-validation: {cv.path.method}")
     return ax
 

@@ -72,9 +72,11 @@ def read_table(
     labels = {name for wanted in _several(nominal) for name in matches(wanted, cells)}
     table = {}
     for name, column in cells.items():
-        text = pd.Categorical([None if cell in gaps else cell for cell in column])
-        label = f"Column {name[:60]!r}"
-        table[name] = text if name in labels else _typed(text, label, notation, dayfirst)
+        text = np.array([None if cell in gaps else cell for cell in column], dtype=object)
+        if name in labels:
+            table[name] = pd.Categorical(text)
+        else:
+            table[name] = _typed(text, f"Column {name[:60]!r}", notation, dayfirst)
     return pd.DataFrame(table)
 
 
@@ -121,7 +123,7 @@ def _text_rows(path: Path, sep: str | None, encoding: str) -> list[list[str]]:
     reader = csv.reader(StringIO(text), delimiter=sep, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
     try:
-        rows.extend([cell.strip() for cell in row] for row in reader)
+        rows.extend([*map(str.strip, row)] for row in reader)
     except csv.Error as error:
         raise ValueError(
             f"Row {len(rows) + 1} of {path.name} has a stray quotation mark ({error}). Remove it."
@@ -194,17 +196,18 @@ def _columns(
     return dict(named)
 
 
-def _typed(text: pd.Categorical, label: str, notation: Notation, dayfirst: bool | None) -> Any:
+def _typed(text: np.ndarray, label: str, notation: Notation, dayfirst: bool | None) -> Any:
     """Each distinct text is read once."""
-    values, complete = text.categories.tolist(), bool(np.all(text.codes >= 0))
+    codes, distinct = pd.factorize(text)
+    values, complete = distinct.tolist(), bool(np.all(codes >= 0))
     if not values:
         return np.full(len(text), np.nan)
-    if {value.lower() for value in values} <= {"true", "false"}:
-        truth = np.array([value.lower() == "true" for value in values])[text.codes]
-        return truth if complete else np.where(text.codes < 0, np.nan, truth)
+    if all(value.lower() in ("true", "false") for value in values):
+        truth = np.array([value.lower() == "true" for value in values])[codes]
+        return truth if complete else np.where(codes < 0, np.nan, truth)
     if (dates := read_dates(values, label, dayfirst)) is not None:
-        return dates.take(text.codes, fill_value=pd.NaT)
+        return dates.take(codes, fill_value=pd.NaT)
     if (numbers := read_numbers(values, label, notation)) is None:
-        return np.asarray(text, dtype=object)
+        return text
     whole = complete and np.all((numbers == np.round(numbers)) & (np.abs(numbers) < 2**53))
-    return np.append(numbers, np.nan)[text.codes].astype(int if whole else float)
+    return np.append(numbers, np.nan)[codes].astype(int if whole else float)

@@ -185,7 +185,7 @@ def _repeated_rows(table: pd.DataFrame) -> list[str]:
 
 def _placeholders(table: pd.DataFrame) -> list[str]:
     """Notes on extreme numbers that probably stand for "missing"."""
-    numbers = table.select_dtypes("number")
+    numbers = table.loc[:, [dtype.kind in "iuf" for dtype in table.dtypes]].copy()
     ends = pd.concat([numbers.min(), numbers.max()])
     return [
         f"{name!r} holds {value:g}. If that means missing, recode it to None."

@@ -5,6 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import course_utils as cu
+from course_utils.plots.paths import plot_path
 
 X, y = cu.load_diabetes()
 
@@ -36,3 +37,10 @@ def test_the_penalty_is_on_a_log_scale_with_the_models_size_above():
 def test_an_error_that_falls_a_long_way_is_on_a_log_scale():
     cv = cu.cross_validate(cu.pls_path, *cu.load_gasoline(), 3)
     assert cv.plot(ax=Figure().subplots()).get_yscale() == "log"
+
+
+def test_a_multinomial_path_has_a_line_for_each_class_and_variable():
+    inputs, species = cu.load_iris()
+    path = cu.lasso_path(inputs, species, lams=[10, 1], family="multinomial")
+    line = named(plot_path(path, ax=Figure().subplots()))["petal_width: virginica"]
+    assert np.allclose(line.get_ydata(), path.coef[:, 2, 3] * inputs["petal_width"].std(ddof=0))
