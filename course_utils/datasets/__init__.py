@@ -4,7 +4,16 @@ from pkgutil import iter_modules
 
 import lazy_loader
 
-_LOADERS = ["diabetes", "gasoline", "iris", "penguins", "prostate", "streptomycin"]
+_LOADERS = [
+    "diabetes",
+    "gasoline",
+    "iris",
+    "penguins",
+    "prostate",
+    "ships",
+    "streptomycin",
+    "tumours",
+]
 _public = {
     "bundled": [f"load_{name}" for name in _LOADERS],
     "regression": ["simulate_esl", "simulate_linear"],

@@ -1,5 +1,6 @@
-"""The six data sets of the course. Their sources and terms are in data/SOURCES.md."""
+"""The data sets of the course. Their sources and terms are in data/SOURCES.md."""
 
+import numpy as np
 import pandas as pd
 
 from ..core import check_choice
@@ -45,6 +46,26 @@ def load_iris() -> tuple[pd.DataFrame, pd.Series]:
 def load_penguins() -> tuple[pd.DataFrame, pd.Series]:
     """Nominal and numeric columns of 344 penguins, some values missing, and their species."""
     return _read("penguins", "species")
+
+
+def load_tumours(rows: str = "train") -> tuple[pd.DataFrame, pd.Series]:
+    """Thirty measures of cell nuclei, and whether the breast tumour is "benign" or "malignant".
+
+    Of "all" 569 rows, every second is a "train" row (285) and the others are "test" rows (284).
+    """
+    from sklearn.datasets import load_breast_cancer
+
+    check_choice("rows", rows, ["train", "test", "all"])
+    data = load_breast_cancer()
+    X = pd.DataFrame(data.data, columns=np.char.replace(data.feature_names, " ", "_").tolist())
+    y = pd.Series(data.target_names[data.target].tolist(), name="diagnosis")
+    keep = {"train": X.index % 2 == 0, "test": X.index % 2 == 1, "all": slice(None)}[rows]
+    return X[keep], y[keep]
+
+
+def load_ships() -> tuple[pd.DataFrame, pd.Series]:
+    """Type, years built and sailed, and months of service of 34 groups of ships; their damages."""
+    return _read("ships", "incidents")
 
 
 def load_streptomycin() -> pd.DataFrame:

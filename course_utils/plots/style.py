@@ -35,6 +35,7 @@ _COLOURS = {
     "PCR": INDIGO,
     "PLS": OLIVE,
     "relaxed lasso": PURPLE,
+    "group lasso": TEAL,
 }
 
 WIDTH, HEIGHT = 9.0, 3.8  # inches, of a figure with several panels

@@ -76,3 +76,20 @@ def test_a_loaded_table_is_the_learners_own_to_change(load):
     before = X.copy()
     X["extra"] = X.iloc[0, 0] = 99.0
     assert load()[0].equals(before)
+
+
+def test_the_tumours_are_scikit_learns_with_named_classes_in_two_halves():
+    theirs, (X, y) = datasets.load_breast_cancer(), cu.load_tumours("all")
+    assert_array_equal(X, theirs.data)
+    assert y.value_counts().to_dict() == {"benign": 357, "malignant": 212}
+    train, test = cu.load_tumours("train")[0], cu.load_tumours("test")[0]
+    assert (len(train), len(test)) == (285, 284) and pd.concat([train, test]).sort_index().equals(X)
+
+
+def test_the_ships_give_the_fit_of_rs_glm_to_the_table_in_mass():
+    ships, incidents = cu.load_ships()
+    X = pd.get_dummies(ships.drop(columns="months"), drop_first=True)
+    fit = cu.maximum_likelihood(X, incidents, family="poisson", offset=np.log(ships["months"]))
+    coef = [-0.543344, -0.687402, -0.075961, 0.325579, 0.697140, 0.818427, 0.453427, 0.384467]
+    assert_allclose([fit.intercept, *fit.coef], [-6.405902, *coef], atol=1e-5)
+    assert (len(X), fit.deviance) == (34, pytest.approx(38.695052))

@@ -129,6 +129,24 @@ CLAIMS = {
         ("only to 2.45", {"threshold": 0.6}, r" 0 of 95.* 2\.45"),
         ("from 7 to 15 gives the same four", {"size": 15}, "15.*Kept: 4 of 5 real and 0 of"),
     ],
+    "classes_and_counts.separation": [
+        ("levels off at 9.0", {"lam": 0.0001}, r"9\.0 with the overlap"),
+        (r"10.5 at $\lambda = 0.01$", {"lam": 0.01}, r"10\.5 with the gap"),
+        ("then 14.2", {"lam": 0.001}, r"14\.2 with the gap"),
+        ("then 18.2", {"lam": 0.0001}, r"18\.2 with the gap"),
+    ],
+    "classes_and_counts.newton": [
+        ("hold 95% of the weight", {"step": 9}, "95% of the weight"),
+        ("reaches 33.43 at step 6", {"step": 6}, r"deviance 33\.43"),
+    ],
+    "classes_and_counts.rare_class": [
+        ("stays near 0.81", {"weight": 30}, r"k = 30\..*AUC 0\.81"),
+        ("rises to 30%, among people of whom 3%", {"weight": 30}, "is 30%, and 3% are ill"),
+    ],
+    "classes_and_counts.reference": [
+        ("C with B, and D falls to 3.2", {"level": "B"}, r"Lasso: A \S+ B (\S+) C \1 D 3\.2"),
+        ("both give the grey bars", {"lam": 0}, r"Lasso: (.*)\. Group lasso: \1\."),
+    ],
 }
 
 
