@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
 
 from ..arrays import Data, Floats, Indices
 from ..core import check_count, listing
@@ -63,15 +65,8 @@ def cluster_variables(X: Data, size: int) -> VariableClusters:
 
 def _merge(products: Floats, n: int, size: int) -> Indices:
     """The cluster of each column. Clusters are numbered in the order of their first members."""
-    from scipy.cluster.hierarchy import linkage
-    from scipy.spatial.distance import squareform
-
-    p = len(products)
-    if size == p:
-        return np.arange(p)
-    distances = np.maximum(n - np.abs(squareform(products, checks=False)), 0)
-    children = linkage(distances, "average")[:, :2].astype(int)  # step t makes cluster p + t
-    root = np.arange(2 * p - 1)
-    for step in reversed(range(p - size)):
-        root[children[step]] = root[p + step]
-    return pd.factorize(root[:p])[0]
+    if size == len(products):
+        return np.arange(size)
+    tree = linkage(np.maximum(n - np.abs(squareform(products, checks=False)), 0), "average")
+    tree[:, 2] = np.arange(len(tree))  # the order of the merges, as their distances may tie
+    return pd.factorize(fcluster(tree, size, "maxclust"))[0]

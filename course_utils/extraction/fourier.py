@@ -1,6 +1,7 @@
 """The real Fourier basis: a constant, then a cosine and a sine for 1, 2, ... cycles in a row."""
 
 import numpy as np
+from scipy.fftpack import irfft, rfft  # unlike scipy.fft, these keep to p real numbers
 
 from ..arrays import Data, Floats
 from .spectral import SpectralFeatures, expand
@@ -22,23 +23,12 @@ def fourier_features(
 
 def forward(X: Floats) -> Floats:
     """The coefficients of each row on the p waves, each wave scaled to length 1."""
-    from scipy.fft import rfft
-
-    p = X.shape[1]
-    parts = np.ascontiguousarray(rfft(X, axis=1)).view(float)  # real, imaginary, real, ...
-    parts[:, 1] = parts[:, 0]  # the constant has no imaginary part
-    return parts[:, 1 : p + 1] * _factors(p)
+    return rfft(X) * _factors(X.shape[1])
 
 
 def inverse(coefficients: Floats) -> Floats:
     """The rows that have these coefficients."""
-    from scipy.fft import irfft
-
-    n, p = coefficients.shape
-    parts = np.zeros((n, 2 * (p // 2 + 1)))
-    parts[:, 1 : p + 1] = coefficients / _factors(p)
-    parts[:, 0], parts[:, 1] = parts[:, 1], 0
-    return irfft(parts.view(complex), p, axis=1)
+    return irfft(coefficients / _factors(coefficients.shape[1]))
 
 
 def labels(names: list[str]) -> list[str]:

@@ -14,9 +14,7 @@ import numpy as np
 from scipy.special import gammaln, xlogy
 
 from ..arrays import EPSILON, Data, Floats, Indices, Mask
-from ..core import Target
-from .blocks import Block
-from .columnwise import Scores, midranks, sort_into_runs
+from .columnwise import Scores, midranks, sum_over_ties
 from .correlation import pearson
 from .groups import anova
 from .information import mutual_info
@@ -25,16 +23,14 @@ STRONG, NOTABLE = np.log(0.001), np.log(0.1)  # larger p-values are not worth re
 FOLDED_SHARE = 0.2  # of the level of the test, spent on looking for a rise and a fall
 
 
-def automatic(block: Block, y: Target) -> Scores:
+def automatic(X: Data, Y: Data, nominal: bool, classes: bool) -> Scores:
     """-log10 p for each column, and the name of the `test` that gave it."""
-    classes = y.classes is not None
-    X = block.values if block.nominal else midranks(block.values)
-    Y = y.values[block.rows] if classes else midranks(y.values[block.rows])
-    log_p, test = _test(X, Y, block.nominal, classes)
+    X, Y = X if nominal else midranks(X), Y if classes else midranks(Y)
+    log_p, test = _test(X, Y, nominal, classes)
 
     # Ranks show a rise or a fall. Folded at their middle, as in the Ansari-Bradley test, they show
     # a rise followed by a fall. That takes three values, and a table of counts sees it anyway.
-    foldable = (test != "mutual_info") & (not block.nominal)
+    foldable = (test != "mutual_info") & (not nominal)
     foldable &= np.any((X.min(axis=0) < X) & (X.max(axis=0) > X), axis=0)
     if foldable.any():
         ranks, target = _pairs(X, Y, foldable)
@@ -43,7 +39,7 @@ def automatic(block: Block, y: Target) -> Scores:
         test[np.flatnonzero(foldable)[folded < plain]] = "folded_ranks"
         log_p[foldable] = np.minimum(plain, folded)
 
-    if classes and not block.nominal and (strong := log_p < STRONG).any():
+    if classes and not nominal and (strong := log_p < STRONG).any():
         cut = _best_cut(*_pairs(X, Y, strong))
         test[strong] = np.where(cut < log_p[strong], "best_cut", test[strong])
         log_p[strong] = np.minimum(cut, log_p[strong])
@@ -125,11 +121,5 @@ def _log_chance_of_same_pairs(X: Data, Y: Data) -> Floats:
     It is what keeps three rows that happen to be in order from outranking a thousand good ones.
     """
     pairs = midranks(X) * 2 * len(X) + midranks(Y)
-    return _log_swaps(X) + _log_swaps(Y) - _log_swaps(pairs) - gammaln(len(X) + 1)
-
-
-def _log_swaps(X: Data) -> Floats:
-    """The logarithm of the number of orders of the rows that leave each column as it is."""
-    first = np.flatnonzero(sort_into_runs(X)[1])
-    runs = np.diff(first, append=X.size)
-    return np.bincount(first // len(X), gammaln(runs + 1)).astype(float)
+    swaps = [sum_over_ties(M, lambda t: gammaln(t + 1)) for M in (X, Y, pairs)]  # among equals
+    return swaps[0] + swaps[1] - swaps[2] - gammaln(len(X) + 1)

@@ -1,13 +1,13 @@
 """A user's table, cut into small blocks of columns that are of one kind and have no gaps."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Indices, Mask
+from ..arrays import Data, Floats, Indices, Mask
 from ..core import Target, as_table, nominal_columns, read_target
 from ..core.columns import as_numbers
 from ..core.numbers import is_plain
@@ -15,7 +15,6 @@ from ..core.tables import default_names
 from .columnwise import column_means
 
 BLOCK = 2**16  # values in a block: few enough to stay in the processor's cache
-WIDE_BLOCK = 2**19  # for criteria that only add up, where the cost is the number of blocks
 FEWEST_ROWS = 3
 MOST_CLASSES = 1000
 
@@ -70,68 +69,46 @@ class Columns:
             self.table = as_table(X)
             self.nominal = nominal_columns(self.table)
 
-    @cached_property
-    def names(self) -> pd.Index:
-        """The names of all the columns."""
-        return self.names_at(np.arange(self.table.shape[1]))
-
     def names_at(self, columns: Indices | Mask) -> pd.Index:
         """The names of some columns. An array's are made only when asked for, which saves time."""
         if isinstance(self.table, np.ndarray):
             return pd.Index(default_names(np.arange(self.table.shape[1])[columns].tolist()))
         return self.table.columns[columns]
 
-    def blocks(self, known: Mask, size: int = BLOCK) -> Iterator[Block]:
+    def blocks(self, known: Mask, size: int) -> Iterator[Block]:
         """Every column once. Columns with gaps are put with those that have as many gaps."""
         rows = np.flatnonzero(known)
-        width = max(1, size // len(rows))
-        for nominal in (False, True):
-            chosen = np.flatnonzero(self.nominal == nominal)
-            for columns in pieces(chosen, 16 * width):
-                values = self._read(columns, nominal)
-                values = values if known.all() else values[rows]
-                yield from _without_gaps(Block(columns, values, rows[:, None], nominal), width)
+        for nominal, kind in [(False, float), (True, np.intp)]:
+            by_count = defaultdict(list)
+            for columns in pieces(np.flatnonzero(self.nominal == nominal), size // len(rows)):
+                values = self._read(columns, known)
+                with np.errstate(invalid="ignore"):
+                    complete = np.isfinite(column_means(values)).all()
+                if complete:
+                    yield Block(columns, values.astype(kind, copy=False), rows[:, None], nominal)
+                else:
+                    for j, count in zip(columns, np.isfinite(values).sum(axis=0), strict=True):
+                        by_count[count].append(j)
+            for count, alike in by_count.items():
+                for columns in pieces(np.array(alike), size // len(rows)):
+                    values, shape = self._read(columns, known).T, (len(columns), count)
+                    present = np.isfinite(values)
+                    own = rows[np.nonzero(present)[1]].reshape(shape).T
+                    own = own[:, :1] if np.all(present == present[0]) else own
+                    kept = values[present].reshape(shape).T.astype(kind, copy=False)
+                    yield Block(columns, kept, own, nominal)
 
-    def _read(self, columns: Indices, nominal: bool) -> Data:
-        if nominal:
-            return np.column_stack([as_numbers(self.table.iloc[:, j]) for j in columns])
+    def _read(self, columns: Indices, known: Mask) -> Floats:
+        """The known rows of columns of one kind. Adjacent columns of doubles are not copied."""
         adjacent = columns[-1] - columns[0] == len(columns) - 1
         which = slice(columns[0], columns[-1] + 1) if adjacent else columns
         if isinstance(self.table, np.ndarray):
-            return self.table[:, which]
-        part = self.table.iloc[:, which]
-        if all(isinstance(dtype, np.dtype) for dtype in set(part.dtypes.array)):
-            return part.to_numpy(dtype=float)  # often a view
-        return part.to_numpy(dtype=float, na_value=np.nan)
-
-
-def _without_gaps(wide: Block, width: int) -> Iterator[Block]:
-    """Split a block in which NaN and infinity mark gaps into narrow ones that have none."""
-    kind = np.intp if wide.nominal else float
-    gappy: list[int] = []
-    for start in range(0, len(wide.columns), width):
-        part = slice(start, start + width)
-        values = wide.values[:, part].astype(float, copy=False)
-        with np.errstate(invalid="ignore"):
-            complete = np.isfinite(column_means(values)).all()
-        if complete:
-            yield Block(
-                wide.columns[part], values.astype(kind, copy=False), wide.rows, wide.nominal
-            )
+            values = self.table[:, which].astype(float, copy=False)
+        elif self.nominal[columns[0]]:
+            values = np.column_stack([as_numbers(self.table.iloc[:, j]) for j in columns])
         else:
-            gappy.extend(range(start, start + values.shape[1]))
-    if not gappy:
-        return
-    values = wide.values.T[gappy].astype(float, copy=False)
-    present = np.isfinite(values)
-    counts = present.sum(axis=1)
-    for count in np.unique(counts):
-        for same in pieces(np.flatnonzero(counts == count), width):
-            shape, mask = (len(same), count), present[same]
-            kept = values[same][mask].reshape(shape).T.astype(kind, copy=False)
-            rows = wide.rows[np.nonzero(mask)[1]].reshape(shape).T
-            rows = rows[:, :1] if np.all(mask == mask[0]) else rows
-            yield Block(wide.columns[np.take(gappy, same)], kept, rows, wide.nominal)
+            values = self.table.iloc[:, which].to_numpy(dtype=float)
+        return values if known.all() else values[known]
 
 
 def pieces(items: Indices, size: int) -> Iterator[Indices]:

@@ -98,6 +98,12 @@ def midranks(X: Floats) -> Floats:
     return ranks.reshape(order.shape).T
 
 
+def sum_over_ties(X: Floats, term: Callable[[Floats], Floats]) -> Floats:
+    """For each column, the sum of term(t) over its distinct values, each of which t rows have."""
+    first = np.flatnonzero(sort_into_runs(X)[1])
+    return np.bincount(first // len(X), term(np.diff(first, append=X.size) * 1.0)).astype(float)
+
+
 def sort_into_runs(X: Floats) -> tuple[Indices, Data]:
     """For each column, as a row: the positions in X.T.ravel() that sort it, and a mask that is
     True where the sorted values begin a new run of equal values."""

@@ -1,9 +1,10 @@
 """Numbers against numbers: Pearson's, Spearman's and Kendall's correlations."""
 
 import numpy as np
+from scipy.stats import kendalltau
 
 from ..arrays import Data, Floats
-from .columnwise import Scores, centre, column_dots, midranks, ratio, scale_free, sort_into_runs
+from .columnwise import Scores, centre, column_dots, midranks, ratio, scale_free, sum_over_ties
 from .significance import clean_share, log_p_chi2, log_p_f
 
 _MOST_ROWS_PAIRED = 1000
@@ -37,8 +38,6 @@ def kendall(X: Floats, Y: Floats) -> Scores:
     if n <= _MOST_ROWS_PAIRED and X.shape[1] > n / 20:
         tau = ratio(_concordance(X, Y), scale)
     else:  # for long columns, or only a few, SciPy's sorting method is faster
-        from scipy.stats import kendalltau
-
         pairs = zip(*np.broadcast_arrays(X.T, Y.T, scale[:, None]), strict=True)
         tau = np.array([kendalltau(x, y).statistic if s[0] else 0.0 for x, y, s in pairs])
     variance = x_pairs * y_pairs / (2 * n * (n - 1))
@@ -57,7 +56,6 @@ def _concordance(X: Floats, Y: Floats) -> Floats:
 
 def _untied(X: Floats) -> tuple[Floats, Floats]:
     """For each column, the ordered pairs and the ordered triples of rows that are not all equal."""
-    n, first = float(len(X)), np.flatnonzero(sort_into_runs(X)[1])
-    t, column = np.diff(first, append=X.size).astype(float), first // len(X)  # the runs of ties
-    pairs = n * (n - 1) - np.bincount(column, t * (t - 1))
-    return pairs, n * (n - 1) * (n - 2) - np.bincount(column, t * (t - 1) * (t - 2))
+    n = float(len(X))
+    pairs = n * (n - 1) - sum_over_ties(X, lambda t: t * (t - 1))
+    return pairs, n * (n - 1) * (n - 2) - sum_over_ties(X, lambda t: t * (t - 1) * (t - 2))

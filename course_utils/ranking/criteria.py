@@ -1,18 +1,16 @@
 """Which calculation each criterion stands for, and what it asks of the inputs and the target."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from ..arrays import Data, Floats
-from ..core import Splits, Target, check_choice, check_count, listing
+from ..arrays import Floats
+from ..core import Splits, Target, listing
 from . import correlation, groups, information, models
 from .automatic import automatic
 from .blocks import Block, Columns
 from .columnwise import Scores
-from .models import METRICS, held_out_scores
 
 CORRELATIONS = {
     "pearson": correlation.pearson,
@@ -28,130 +26,113 @@ GROUP_TESTS = {
 }
 TABLE_TESTS = {"chi2": information.chi2, "mutual_info": information.mutual_info}
 MODELS = {"tree": models.tree, "polynomial": models.polynomial, "logistic": models.logistic}
-SUMS_ONLY = ["pearson", "t_test", "anova"]
 CRITERIA = ["auto", *CORRELATIONS, *GROUP_TESTS, *TABLE_TESTS, *MODELS]
 
 MOST_TREES = 500_000  # several minutes
 MOST_PAIRED_CLASSES = 50
-MOST_BINS = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Criterion:
-    """`score` scores a block, and `merit` turns the scores into numbers that are larger if better.
+    """A criterion with its target and options. Only the models have a `metric` and `splits`."""
 
-    `blank` has a value for each result, which a column with too few rows keeps.
-    """
+    name: str
+    y: Target
+    bins: int | None
+    metric: str | None
+    splits: Splits | None
 
-    score: Callable[[Block], Scores]
-    merit: Callable[[Scores], Floats] = lambda found: -found["log_p"]
-    blank: Scores = field(default_factory=lambda: {"score": 0.0, "log_p": 0.0})
+    def score(self, block: Block) -> Scores:
+        """The results for each column of the block."""
+        name, X, Y = self.name, block.values, self.y.values[block.rows]
+        if name in CORRELATIONS:
+            return CORRELATIONS[name](X, Y)
+        if name in GROUP_TESTS:
+            return GROUP_TESTS[name](Y, X) if block.nominal else GROUP_TESTS[name](X, Y)
+        if name in TABLE_TESTS:
+            A = X if block.nominal else information.discretise(X, self.bins)
+            B = information.discretise(Y, self.bins) if self.y.classes is None else Y
+            return TABLE_TESTS[name](A, B)
+        if self.splits and self.metric:
+            return models.held_out_scores(block, self.y, MODELS[name], self.splits, self.metric)
+        return automatic(X, Y, block.nominal, self.y.classes is not None)
 
+    def merit(self, found: Scores) -> Floats:
+        """What the columns are ordered by. Larger is better."""
+        if self.name in CORRELATIONS:
+            return np.abs(found["score"])
+        if self.name == "mutual_info":
+            return found["score"] - found["chance"]
+        if "auc" in (self.name, self.metric):
+            return found["score"]
+        return -found["score" if self.name in MODELS else "log_p"]
 
-def criterion_for(
-    name: str, X: Columns, y: Target, bins: Any, metric: Any, splits: Any
-) -> Criterion:
-    """The named criterion for this table, or an error that says why it does not fit."""
-    if name in CORRELATIONS:
-        return _correlation(name, X, y)
-    if name in GROUP_TESTS:
-        return _group_test(name, X, y)
-    if name in TABLE_TESTS:
-        return _table_test(name, y, bins)
-    if name in MODELS:
-        return _model(name, X, y, metric, splits)
-    blank = {"score": 0.0, "log_p": 0.0, "test": np.array("none", dtype=object)}
-    return Criterion(lambda block: automatic(block, y), blank=blank)
+    @property
+    def blank(self) -> Scores:
+        """The results of a column that has too few rows to be scored."""
+        if self.name in MODELS:
+            return dict.fromkeys(["score", "baseline"], 0.5 if self.metric == "auc" else np.inf)
+        own: dict[str, Scores] = {
+            "auto": {"test": np.array("none", dtype=object)},
+            "auc": {"score": 0.5},
+            "chi2": {"df": 0},
+            "mutual_info": {"chance": 0.0},
+        }
+        return {"score": 0.0, "log_p": 0.0, **own.get(self.name, {})}
 
-
-def _correlation(name: str, X: Columns, y: Target) -> Criterion:
-    _refuse_columns(name, X.names_at(X.nominal), "text or categories")
-    if y.classes is not None and len(y.classes) > 2:
-        raise ValueError(
-            f"{name!r} needs numbers or two classes in y, but y has {len(y.classes)} classes. "
-            "Use criterion='auto' or 'anova'."
-        )
-    return Criterion(
-        lambda block: CORRELATIONS[name](block.values, y.values[block.rows]),
-        lambda found: np.abs(found["score"]),
-    )
-
-
-def _group_test(name: str, X: Columns, y: Target) -> Criterion:
-    if y.classes is None:
-        _refuse_columns(name, X.names_at(~X.nominal), "numbers, like y,", _EITHER)
-    else:
-        _refuse_columns(name, X.names_at(X.nominal), "categories, like y,", _EITHER)
-    most = {"t_test": 2, "auc": MOST_PAIRED_CLASSES}.get(name, np.inf)
-
-    def score(block: Block) -> Scores:
-        pair = (block.values, y.values[block.rows])
-        numbers, codes = pair[::-1] if block.nominal else pair
-        if codes.max() >= most:
-            where = X.names[block.columns[codes.max(axis=0).argmax()]] if block.nominal else "y"
+    def check(self, X: Columns) -> None:
+        """Say why the criterion does not fit this table, if it does not."""
+        name, classes = self.name, 0 if self.y.classes is None else len(self.y.classes)
+        if name in CORRELATIONS:
+            _refuse_columns(name, X.names_at(X.nominal), "text or categories")
+            if classes > 2:
+                raise ValueError(
+                    f"{name!r} needs numbers or two classes in y, but y has {classes} classes. "
+                    "Use criterion='auto' or 'anova'."
+                )
+        if name in GROUP_TESTS:
+            _check_groups(name, X, self.y)
+        if name == "logistic" and not 2 <= classes <= MOST_PAIRED_CLASSES:
             raise ValueError(
-                f"{name!r} compares at most {most} groups, and {where} has more. "
-                "Use criterion='anova' or 'kruskal'."
+                f"'logistic' needs from 2 to {MOST_PAIRED_CLASSES} classes in y. "
+                "Use criterion='tree' or 'polynomial'."
             )
-        return GROUP_TESTS[name](numbers, codes)
-
-    if name == "auc":
-        return Criterion(score, lambda found: found["score"], {"score": 0.5, "log_p": 0.0})
-    return Criterion(score)
-
-
-def _table_test(name: str, y: Target, bins: int | None) -> Criterion:
-    bins = None if bins is None else check_count("bins", bins, 2, MOST_BINS)
-
-    def score(block: Block) -> Scores:
-        A, B = block.values, y.values[block.rows]
-        A = A if block.nominal else information.discretise(A, bins)
-        return TABLE_TESTS[name](A, information.discretise(B, bins) if y.classes is None else B)
-
-    if name == "chi2":
-        return Criterion(score, blank={"score": 0.0, "log_p": 0.0, "df": 0})
-    blank = {"score": 0.0, "log_p": 0.0, "chance": 0.0}
-    return Criterion(score, lambda found: found["score"] - found["chance"], blank)
+        held_out = self.splits.held_out if self.splits else []
+        if name == "tree" and (trees := len(X.nominal) * len(held_out)) > MOST_TREES:
+            raise ValueError(
+                f"This would fit {trees:,} trees, and the limit is {MOST_TREES:,}. "
+                "Use criterion='mutual_info' or 'polynomial', or fewer folds."
+            )
+        seen = (set(self.y.values[test][self.y.known[test]]) for test in held_out)
+        if self.metric == "auc" and min(map(len, seen)) < 2:
+            raise ValueError(
+                "The AUC is undefined in a fold whose held-out rows are all of one class. "
+                "Use fewer folds, or metric='error_rate'."
+            )
 
 
-def _model(name: str, X: Columns, y: Target, metric: Any, splits: Splits) -> Criterion:
-    kind = "numbers" if y.classes is None else "classes"
-    metric = check_choice(f"With {kind} in y, metric", metric or METRICS[kind][0], METRICS[kind])
-    if name == "logistic" and (y.classes is None or len(y.classes) > MOST_PAIRED_CLASSES):
+def _check_groups(name: str, X: Columns, y: Target) -> None:
+    """One side must be numbers, and the other groups, of which two tests take only so many."""
+    either = (
+        " It compares numbers between groups. To change how y is read, pass target='classes' or "
+        "target='numbers'."
+    )
+    if y.classes is None:
+        _refuse_columns(name, X.names_at(~X.nominal), "numbers, like y,", either)
+        counts = X.table[y.known].nunique()
+    else:
+        _refuse_columns(name, X.names_at(X.nominal), "categories, like y,", either)
+        counts = pd.Series({"y": len(y.classes)})
+    if counts.max() > (most := {"t_test": 2, "auc": MOST_PAIRED_CLASSES}.get(name, np.inf)):
         raise ValueError(
-            f"'logistic' needs from 2 to {MOST_PAIRED_CLASSES} classes in y. "
-            "Use criterion='tree' or 'polynomial'."
-        )
-    if name == "tree" and len(X.names) * len(splits) > MOST_TREES:
-        raise ValueError(
-            f"This would fit {len(X.names) * len(splits):,} trees, and the limit is "
-            f"{MOST_TREES:,}. Use criterion='mutual_info' or 'polynomial', or fewer folds."
+            f"{name!r} compares at most {most} groups, and {counts.idxmax()} has more. "
+            "Use criterion='anova' or 'kruskal'."
         )
 
-    def score(block: Block) -> Scores:
-        return held_out_scores(block, y, MODELS[name], splits, metric)
 
-    if metric != "auc":
-        return Criterion(
-            score, lambda found: -found["score"], {"score": np.inf, "baseline": np.inf}
-        )
-    if any(len(set(y.values[test][y.known[test]])) < 2 for _, test in splits):
-        raise ValueError(
-            "The AUC is undefined in a fold whose held-out rows are all of one class. "
-            "Use fewer folds, or metric='error_rate'."
-        )
-    return Criterion(score, lambda found: found["score"], {"score": 0.5, "baseline": 0.5})
-
-
-_EITHER = (
-    "It compares numbers between groups. To change how y is read, pass target='classes' or "
-    "target='numbers'."
-)
-
-
-def _refuse_columns(name: str, columns: Data, holding: str, more: str = "") -> None:
+def _refuse_columns(name: str, columns: pd.Index, holding: str, more: str = "") -> None:
     if len(columns):
         raise ValueError(
             f"{name!r} cannot score the {holding} in {listing(columns)}. "
-            f"Use criterion='auto' or 'mutual_info', or leave those columns out. {more}".strip()
+            f"Use criterion='auto' or 'mutual_info', or leave those columns out.{more}"
         )

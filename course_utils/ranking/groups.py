@@ -73,8 +73,7 @@ def auc(X: Floats, groups: Indices) -> Scores:
     The p-value is that of Kruskal-Wallis, which for two groups is the Mann-Whitney test.
     """
     ranks, total, pairs = midranks(X), np.zeros(X.shape[1]), np.zeros(X.shape[1])
-    present = np.unique(groups)
-    for a, b in combinations(present, 2):
+    for a, b in combinations(np.unique(groups), 2):
         area, defined = _area_between(ranks, groups == a, groups == b)
         total, pairs = total + defined * np.abs(area - 0.5), pairs + defined
     return {**_kruskal_of_ranks(ranks, groups), "score": 0.5 + ratio(total, pairs)}

@@ -61,13 +61,9 @@ def expected_counts(tables: Data) -> Floats:
 def chi2(A: Indices, B: Indices) -> Scores:
     """Pearson's test of independence, without a continuity correction."""
     tables = cross_tables(A, B)
-    statistic, df = pearson_statistic(tables, expected_counts(tables)), _df(tables)
+    expected, df = expected_counts(tables), _df(tables)
+    statistic = ratio((tables - expected) ** 2, expected).sum(axis=(1, 2))
     return {"score": statistic, "log_p": log_p_chi2(statistic, df), "df": df}
-
-
-def pearson_statistic(observed: Data, expected: Floats) -> Floats:
-    """The sum of (observed - expected)^2 / expected over each table."""
-    return ratio((observed - expected) ** 2, expected).sum(axis=(-2, -1))
 
 
 def mutual_info(A: Indices, B: Indices) -> Scores:
@@ -79,7 +75,9 @@ def mutual_info(A: Indices, B: Indices) -> Scores:
     If no level of a variable repeats, every shuffle gives the same G, and p is 1.
     """
     tables = cross_tables(A, B)
-    score, chance, df = _information(tables), chance_information(tables), _df(tables)
+    terms = xlogy(tables, ratio(tables, expected_counts(tables)))
+    score = np.maximum(terms.sum(axis=(1, 2)) / len(A), 0)
+    chance, df = chance_information(tables), _df(tables)
     shifted, scaled = 2 * len(A) * (score - chance) + df, ratio(score * df, chance)
     G = np.maximum(np.minimum(shifted, scaled), 0)
     repeats = (tables.sum(axis=2).max(axis=1) > 1) & (tables.sum(axis=1).max(axis=1) > 1)
@@ -115,8 +113,3 @@ def _log_choose(n: Data, k: Data) -> Floats:
 def _df(tables: Data) -> Indices:
     """Empty rows and columns add no degrees of freedom."""
     return (tables.any(axis=2).sum(axis=1) - 1) * (tables.any(axis=1).sum(axis=1) - 1)
-
-
-def _information(tables: Indices) -> Floats:
-    terms = xlogy(tables, ratio(tables, expected_counts(tables)))
-    return np.maximum(terms.sum(axis=(1, 2)) / tables.sum(axis=(1, 2)), 0)

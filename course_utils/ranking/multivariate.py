@@ -1,12 +1,12 @@
 """Filters that judge each input in the company of the others: mRMR and ReliefF."""
 
-from collections.abc import Callable
-
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from ..arrays import Data, Floats, Indices, Mask
 from ..core import Target, as_table, check_count, check_numbers, generator, listing, nominal_columns
+from ..core.columns import as_numbers
 from ..progress import progress
 from .blocks import BLOCK, MOST_CLASSES, pieces, rankable_target
 from .columnwise import ratio
@@ -92,14 +92,19 @@ def relieff(
     # Numbers run from 0 to 1, and codes are at least 1 apart, so min(|a - b|, 1) serves for both.
     U = np.where(nominal, values, ratio(values - values.min(axis=0), span))
     score, visited = np.zeros(p), generator(seed).permutation(n)[:rows]
-    sizes = np.bincount(classes)
+    sizes, numbers, codes = np.bincount(classes), U[:, ~nominal].copy(order="C"), U[:, nominal]
     with progress(None, "ReliefF", total=rows * len(sizes)) as bar:
         for c, size in enumerate(sizes):
             members = np.flatnonzero(classes == c)
-            distances_from = _distances_to(members, U, nominal)
+            their_numbers, their_codes = numbers[members], codes[members]
             factor = np.where(classes == c, -1, size / (n - sizes[classes]))  # hits count against
             for some in pieces(visited, 4 * BLOCK // max(size, size * p // 100)):
-                i, j, share = _nearest(distances_from(some), min(neighbours, size))
+                distance = cdist(numbers[some], their_numbers, "cityblock")
+                if nominal.any():
+                    distance += cdist(codes[some], their_codes, "hamming") * nominal.sum()
+                own = np.intersect1d(some, members, assume_unique=True, return_indices=True)[1:]
+                distance[own] = np.inf  # a row is not its own neighbour
+                i, j, share = _nearest(distance, min(neighbours, size))
                 for k in pieces(np.arange(len(i)), BLOCK // p):
                     row, other = some[i[k]], members[j[k]]
                     differences = np.minimum(np.abs(U[row] - U[other]), 1)
@@ -115,7 +120,7 @@ def _read(X: Data, y: Data, target: str) -> tuple[Floats, pd.Index, Mask, Target
     nominal = nominal_columns(table)
     table = table.copy(deep=False)
     for name in table.columns[nominal]:
-        table[name] = np.where(table[name].isna(), np.nan, pd.factorize(table[name])[0])
+        table[name] = as_numbers(table[name])
     return check_numbers(table)[0], table.columns.rename("feature"), nominal, outcome
 
 
@@ -155,24 +160,6 @@ def _repeated_classes(outcome: Target) -> Indices:
             "needs a neighbour of the same class. Drop those rows, or merge classes."
         )
     return outcome.values
-
-
-def _distances_to(members: Indices, U: Floats, nominal: Mask) -> Callable[[Indices], Floats]:
-    """A function for the distances from some rows to these. A row is not its own neighbour."""
-    from scipy.spatial.distance import cdist
-
-    numbers, codes = (U[members][:, kind].copy(order="C") for kind in (~nominal, nominal))
-
-    def distances_from(some: Indices) -> Floats:
-        distance = cdist(U[some][:, ~nominal].copy(order="C"), numbers, "cityblock")
-        if codes.size:
-            distance += cdist(U[some][:, nominal], codes, "hamming") * codes.shape[1]
-        place = np.minimum(np.searchsorted(members, some), len(members) - 1)
-        own = members[place] == some
-        distance[own, place[own]] = np.inf
-        return distance
-
-    return distances_from
 
 
 def _nearest(distance: Floats, k: int) -> tuple[Indices, Indices, Floats]:

@@ -5,10 +5,14 @@ import pandas as pd
 from scipy.stats import false_discovery_control
 
 from ..arrays import Data, Floats, Indices
-from ..core import as_target, check_choice, check_seed, is_nominal, listing, make_splits
+from ..core import as_target, check_choice, check_count, is_nominal, listing, make_splits
 from ..progress import progress
-from .blocks import BLOCK, FEWEST_ROWS, WIDE_BLOCK, Columns, rankable_target
-from .criteria import CORRELATIONS, CRITERIA, MODELS, SUMS_ONLY, TABLE_TESTS, criterion_for
+from .blocks import BLOCK, FEWEST_ROWS, Columns, rankable_target
+from .criteria import CORRELATIONS, CRITERIA, MODELS, TABLE_TESTS, Criterion
+from .models import METRICS
+
+MOST_BINS = 100
+SUMS_ONLY = ["pearson", "t_test", "anova"]  # so quick that larger blocks pay
 
 
 def rank_features(
@@ -65,20 +69,25 @@ def rank_features(
         users = list(TABLE_TESTS if option == "bins" else MODELS)
         if value is not None and criterion not in users:
             raise ValueError(f"{option} applies to {listing(users)} only, not {criterion!r}.")
-    inputs, seed, splits = Columns(X), check_seed(seed), None
+    bins = None if bins is None else check_count("bins", bins, 2, MOST_BINS)
+    inputs, splits = Columns(X), None
     if criterion in CORRELATIONS and target == "auto" and not is_nominal(as_target(y, X)):
         target = "numbers"
     outcome = rankable_target(y, X, target, gaps=True)
     if criterion in MODELS:
+        kind = "numbers" if outcome.classes is None else "classes"
+        metrics = METRICS[kind]
+        metric = check_choice(f"With {kind} in y, metric", metric or metrics[0], metrics)
         strata = None if outcome.classes is None else (outcome.values + 1) * outcome.known
         splits = make_splits(folds, X, y, seed=seed, classes=strata, row_groups=row_groups)
-    chosen = criterion_for(criterion, inputs, outcome, bins, metric, splits)
+    chosen = Criterion(criterion, outcome, bins, metric, splits)
+    chosen.check(inputs)
 
     p = inputs.table.shape[1]
     found = {name: np.full(p, blank) for name, blank in chosen.blank.items()}
     n, usable = np.zeros(p, dtype=int), np.zeros(p, dtype=bool)
     with progress(None, "Ranking", total=p) as bar:
-        for block in inputs.blocks(outcome.known, WIDE_BLOCK if criterion in SUMS_ONLY else BLOCK):
+        for block in inputs.blocks(outcome.known, 8 * BLOCK if criterion in SUMS_ONLY else BLOCK):
             n[block.columns] = len(block.rows)
             if len(block.rows) >= FEWEST_ROWS:
                 usable[block.columns] = block.varies

@@ -10,8 +10,7 @@ from scipy import stats
 from ..arrays import Data, Floats, Indices
 from ..core import PrintsAsTable, check_classes, check_count, check_numbers, generator, listing
 from .groups import anova
-from .information import expected_counts, pearson_statistic
-from .significance import log_p_chi2
+from .information import expected_counts
 
 MOST_ROWS_CHECKED = 5000  # the range in which the Shapiro-Wilk p-value is accurate
 
@@ -32,12 +31,12 @@ class CountTest(PrintsAsTable):
     @property
     def statistic(self) -> float:
         """Pearson's chi-squared."""
-        return float(pearson_statistic(self.observed.to_numpy(), self.expected.to_numpy()))
+        return float(np.sum(self.residuals.to_numpy() ** 2))
 
     @property
     def p_value(self) -> float:
         """The chance of so large a statistic under the hypothesis, by the chi-squared law."""
-        return float(np.exp(log_p_chi2(np.array([self.statistic]), self.df))[0])
+        return float(stats.chi2.sf(self.statistic, self.df))
 
     def to_frame(self) -> pd.DataFrame:
         """The observed counts, the expected counts and the residuals, side by side."""
@@ -133,8 +132,8 @@ def anova_table(x: Data, groups: Data) -> pd.DataFrame:
     within    4.0   4   1.0   NaN      NaN
     total    28.0   5   5.6   NaN      NaN
     """
-    values, codes, names = _read(x, groups)
-    n, count, residuals = len(values), len(names), _residuals(values, codes)
+    values, residuals, codes, names = _read(x, groups)
+    n, count = len(values), len(names)
     squares = [np.sum(part**2) for part in (values - residuals, residuals, values)]
     table = pd.DataFrame(
         {"SS": squares, "df": [count - 1, n - count, n - 1]}, index=["between", "within", "total"]
@@ -157,17 +156,14 @@ def anova_checks(x: Data, groups: Data, *, seed: int = 0) -> pd.DataFrame:
     >>> anova_checks(X["sepal_width"], species).loc["Bartlett", "p_value"].round(2).item()
     0.35
     """
-    values, codes, names = _read(x, groups)
+    values, residuals, codes, names = _read(x, groups)
     if len(values) > MOST_ROWS_CHECKED:
         raise ValueError(
             f"The checks take at most {MOST_ROWS_CHECKED:,} rows, and there are {len(values):,}. "
             "With so many, even a harmless departure is significant. Check a random sample."
         )
-    residuals = _residuals(values, codes)
     samples = [residuals[codes == k] for k in range(len(names))]
-    if flat := [
-        name for name, s in zip(names, samples, strict=True) if len(s) < 3 or not np.ptp(s)
-    ]:
+    if flat := [names[k] for k, s in enumerate(samples) if len(s) < 3 or not np.ptp(s)]:
         raise ValueError(
             f"Each group needs at least three rows, not all equal. Leave out {listing(flat)}."
         )
@@ -186,8 +182,8 @@ def anova_checks(x: Data, groups: Data, *, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, "index", columns=["assumption", "statistic", "p_value"])
 
 
-def _read(x: Data, groups: Data) -> tuple[Floats, Indices, pd.Index]:
-    """The centred values, their groups as codes, and the names of the groups."""
+def _read(x: Data, groups: Data) -> tuple[Floats, Floats, Indices, pd.Index]:
+    """x less its mean, x less its group's mean, the groups as codes, and their names."""
     if np.ndim(x) != 1:
         raise ValueError("x must be one variable. For many, use rank_features(X, y, 'anova').")
     values = check_numbers(pd.Series(x).to_frame("x"), label="x")[0][:, 0]
@@ -195,20 +191,15 @@ def _read(x: Data, groups: Data) -> tuple[Floats, Indices, pd.Index]:
     if len(names) == len(values):
         raise ValueError("Each row is a group of its own. Pass the numbers first, then the groups.")
     values = values - values[0]  # removes an offset exactly
-    return values - values.mean(), codes, names
-
-
-def _residuals(values: Floats, codes: Indices) -> Floats:
-    """Each value less the mean of its group."""
-    return values - (np.bincount(codes, values) / np.bincount(codes))[codes]
+    means = np.bincount(codes, values) / np.bincount(codes)
+    return values - values.mean(), values - means[codes], codes, names
 
 
 def _normal_fit(z: Floats) -> tuple[float, float]:
     """Count z in bins that are equally likely under the normal law: 4 to 10, of 5 rows or more."""
     bins = int(np.clip(len(z) // 5, 4, 10))
     edges = stats.norm.ppf(np.arange(1, bins) / bins)
-    test = goodness_of_fit(np.bincount(np.digitize(z.round(12), edges), minlength=bins), fitted=2)
-    return test.statistic, test.p_value
+    return stats.chisquare(np.bincount(np.digitize(z.round(12), edges), minlength=bins), ddof=2)
 
 
 def _hartley(samples: list[Floats]) -> tuple[float, float]:

@@ -6,6 +6,7 @@ scored in a slower way: by an SVD in place of an update, and by the model in pla
 
 from collections.abc import Sequence
 from copy import copy
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -46,15 +47,13 @@ class LeastSquaresScorer(BlackBoxScorer):
         return self.sweeps[fold].rss_after(changes) / self.task.splits.sizes[fold]
 
     def shortcut(self, subsets: Sequence[Columns], fold: int) -> Floats:
-        """Solve all subsets of one size together."""
-        errors, sizes = np.empty(len(subsets)), np.array([len(subset) for subset in subsets])
-        for size in np.unique(sizes):
-            same = np.flatnonzero(sizes == size)
+        """Solve subsets of one size together."""
+        errors = []
+        for size, run in groupby(subsets, len):
+            same = np.array(list(run), dtype=int)
             step = max(NUMBERS_AT_ONCE // (self.folds[fold][0].shape[1] * max(size, 1)), 1)
-            for start in range(0, len(same), step):
-                part = same[start : start + step]
-                errors[part] = self._solve(np.array([subsets[i] for i in part], dtype=int), fold)
-        return errors
+            errors += [self._solve(same[k : k + step], fold) for k in range(0, len(same), step)]
+        return np.concatenate(errors)
 
     def _solve(self, subsets: np.ndarray, fold: int) -> Floats:
         known, new, offset, n = self.folds[fold]
@@ -66,7 +65,8 @@ class LeastSquaresScorer(BlackBoxScorer):
         clear = (kept | (d <= largest * EPSILON * n / 10)).all(axis=1)
         coef = V @ (Ut @ known[-1] / np.where(kept, d, np.inf))[..., None]
         residuals = new[-1] - (coef.mT @ new[subsets])[:, 0]
-        return np.where(clear, np.sum(residuals**2, axis=1) / self.task.splits.sizes[fold], np.nan)
+        rss = np.vecdot(residuals, residuals)
+        return np.where(clear, rss / self.task.splits.sizes[fold], np.nan)
 
 
 class Sweep:

@@ -115,15 +115,21 @@ class Objective:
         equals = (subset for subset in subsets if at_most(self.error[subset], least, self.zero))
         return min(equals, key=lambda subset: (len(subset), subset))
 
-    def best_move(self, start: Subset, variables: Sequence[int]) -> Subset:
-        """The best subset that comes of adding, or of dropping, one of these variables."""
-        moves = {toggle(start, variable): variable for variable in variables}
+    def best_addition(self, start: Subset) -> Subset:
+        """The best subset that has one variable more."""
+        return self._best_move(start, self.space.absent(start))
+
+    def best_removal(self, start: Subset) -> Subset:
+        """The best subset that has one variable fewer."""
+        return self._best_move(start, self.space.removable(start))
+
+    def _best_move(self, start: Subset, variables: Sequence[int]) -> Subset:
+        moves = [toggle(start, variable) for variable in variables]
         if isinstance(self.scorer, LeastSquaresScorer) and self.scorer.can_update:
             changes = [self.space.variables.members[variable] for variable in variables]
             update = partial(self.scorer.updated_errors, self.space.columns(start), changes)
-            found = _by_subset(list(moves), self.scorer.task.splits.score(update))
-            self.score(list(moves), known=dict(found))
-        return self.best(list(moves))
+            self.score(moves, known=dict(_by_subset(moves, self.scorer.task.splits.score(update))))
+        return self.best(moves)
 
     def rise(self, old: Subset, new: Subset) -> float:
         """How much higher the error of `new` is; exactly 0 if they differ only by rounding."""
@@ -148,7 +154,7 @@ class Objective:
         if self.report:
             self.report(len(affordable) - len(unknown))
         if unknown:
-            known.update(self._cross_validate(unknown))
+            known.update(self._cross_validate(sorted(unknown, key=len)))
         for subset in affordable:
             self.error[subset], self.se[subset] = known[subset]
         if len(affordable) < len(new):

@@ -20,23 +20,23 @@ PROPOSALS = 10  # for each subset of the budget; proposing a subset again costs 
 
 def forward(objective: Objective, patience: int) -> None:
     """Start with nothing, and keep adding the variable that gives the least error."""
-    stop = _StoppingRule(objective, patience)
-    current = objective.move_to(objective.space.forced)
-    while len(current) < objective.space.sizes[-1] and not stop.after(current):
-        current = objective.move_to(_best_addition(objective, current))
+    space = objective.space
+    path = [objective.move_to(space.forced)]
+    while len(path[-1]) < space.sizes[-1] and _past_best(objective, path) < patience:
+        path.append(objective.move_to(objective.best_addition(path[-1])))
 
 
 def backward(objective: Objective, patience: int) -> None:
     """Start with everything, and keep dropping the variable whose loss gives the least error."""
-    if len(objective.space.full) > MOST_BACKWARD and objective.budget == float("inf"):
+    space = objective.space
+    if len(space.full) > MOST_BACKWARD and objective.budget == float("inf"):
         raise ValueError(
             f"A backward search is limited to {MOST_BACKWARD} variables, and there are "
-            f"{len(objective.space.full)}. Use strategy='forward', or set a budget."
+            f"{len(space.full)}. Use strategy='forward', or set a budget."
         )
-    stop = _StoppingRule(objective, patience)
-    current = objective.move_to(objective.space.full)
-    while len(current) > objective.space.sizes[0] and not stop.after(current):
-        current = objective.move_to(_best_removal(objective, current))
+    path = [objective.move_to(space.full)]
+    while len(path[-1]) > space.sizes[0] and _past_best(objective, path) < patience:
+        path.append(objective.move_to(objective.best_removal(path[-1])))
 
 
 def floating(objective: Objective, patience: int) -> None:
@@ -44,44 +44,27 @@ def floating(objective: Objective, patience: int) -> None:
 
     It runs `patience` variables past the largest size allowed, since it may come back better.
     """
-    stop = _StoppingRule(objective, patience)
-    largest = min(objective.space.sizes[-1] + patience, len(objective.space.full))
-    current = objective.move_to(objective.space.forced)
-    record = {len(current): current}  # the best subset visited, for each size
-    while len(current) < largest and not stop.after(current):
-        current = objective.move_to(_best_addition(objective, current))
+    space = objective.space
+    largest = min(space.sizes[-1] + patience, len(space.full))
+    path = [objective.move_to(space.forced)]
+    record = {len(space.forced): space.forced}  # the best subset visited, for each size
+    while len(path[-1]) < largest and _past_best(objective, path) < patience:
+        current = objective.move_to(objective.best_addition(path[-1]))
         record[len(current)] = objective.best([current, record.get(len(current), current)])
-        while objective.space.removable(current):
-            smaller = _best_removal(objective, current)
+        while space.removable(current):
+            smaller = objective.best_removal(current)
             if objective.rise(record[len(smaller)], smaller) >= 0:
                 break
             current = record[len(smaller)] = objective.move_to(smaller)
+        path.append(current)
 
 
-def _best_addition(objective: Objective, subset: Subset) -> Subset:
-    return objective.best_move(subset, objective.space.absent(subset))
-
-
-def _best_removal(objective: Objective, subset: Subset) -> Subset:
-    return objective.best_move(subset, objective.space.removable(subset))
-
-
-class _StoppingRule:
-    """Stop once the search is `patience` variables past the best subset that it could return."""
-
-    def __init__(self, objective: Objective, patience: int) -> None:
-        self.objective, self.patience = objective, patience
-        self.best: Subset | None = None
-        self.start: int | None = None
-
-    def after(self, subset: Subset) -> bool:
-        if self.start is None:
-            self.start = len(subset)
-        if len(subset) not in self.objective.space.sizes:
-            return False
-        self.best = subset if self.best is None else self.objective.best([self.best, subset])
-        past = abs(len(subset) - self.start) - abs(len(self.best) - self.start)
-        return past >= self.patience
+def _past_best(objective: Objective, path: list[Subset]) -> int:
+    """How many variables the search has gone past the best subset on its path that is allowed."""
+    if len(path[-1]) not in objective.space.sizes:
+        return 0
+    best = objective.best([subset for subset in path if len(subset) in objective.space.sizes])
+    return abs(len(path[-1]) - len(path[0])) - abs(len(best) - len(path[0]))
 
 
 def exhaustive(objective: Objective) -> None:
