@@ -1,5 +1,6 @@
 """What one column holds: numbers, dates or categories."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -71,9 +72,9 @@ def as_label(value: Any) -> str:
 
 
 def spelling(value: Any) -> str:
-    """What is left of a name or a label without its case, outer spaces and final full stop."""
+    """What is left of a name or a label without its case, outer spaces, and a final "." or ".0"."""
     text = unicodedata.normalize("NFKC", as_label(value)).casefold()
-    return text.removesuffix(".") or text
+    return re.sub(r"(?<=\d)\.0+$|(?<=.)\.$", "", text)
 
 
 def matches(wanted: Any, known: Iterable[Any]) -> list[Any]:

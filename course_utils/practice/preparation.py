@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ..arrays import Data, Floats, Indices
 from ..core import Variables, align, as_table, check_count, is_frame, listing, read_variables
 from ..core.columns import as_label, as_numbers, check_column, is_date, nominal_columns, spelling
+from ..core.rows import check_weights
 from ..core.tables import in_pandas
 
 MISSING, OTHER = "(missing)", "(other)"
@@ -37,12 +38,14 @@ class Preparation(TransformerMixin, BaseEstimator):
     0   3.0     0.25
     """
 
+    __metadata_request__fit = {"sample_weight": True, "groups": False}
+
     def __init__(self, columns: list[str] | None = None, max_levels: int | None = None) -> None:
         self.columns = columns
         self.max_levels = max_levels
 
-    def fit(self, X: Data, y: Data = None) -> Self:
-        """Learn the means and the levels."""
+    def fit(self, X: Data, y: Data = None, sample_weight: Data = None, groups: Data = None) -> Self:
+        """Learn the levels and the weighted means. `y` and `groups` play no part."""
         most = None if self.max_levels is None else check_count("max_levels", self.max_levels, 2)
         X = self._checked_array(X, reset=True)
         if self.columns is not None and is_frame(X):
@@ -55,12 +58,15 @@ class Preparation(TransformerMixin, BaseEstimator):
             table = align(table, [str(name) for name in self.columns])
         self.needed_ = table.columns.tolist()
         plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
-        values = _numbers(table.loc[:, plain])
-        counts = np.maximum(np.sum(~np.isnan(values), axis=0), 1)
-        self.means_ = pd.Series(np.nansum(values, axis=0) / counts, table.columns[plain])
+        given = check_weights(sample_weight, range(len(table)), "sample_weight")
+        weights = np.ones(len(table)) if given is None else given
+        table, weights = table[weights > 0], weights[weights > 0]
+        self.means_ = pd.Series(
+            _means(_numbers(table.loc[:, plain]), weights), table.columns[plain]
+        )
         self.encoders_: dict[str, _Levels | _Dates] = {
-            name: _Dates(table[name]) if is_date(table[name]) else _Levels(table[name], most)
-            for name in table.columns[~plain]
+            name: _Dates(column, weights) if is_date(column) else _Levels(column, weights, most)
+            for name, column in table.loc[:, ~plain].items()
         }
         if (names := pd.Index(self.get_feature_names_out())).has_duplicates:
             twice = listing(names[names.duplicated()])
@@ -162,10 +168,18 @@ def _numbers(table: pd.DataFrame) -> Floats:
     return values
 
 
+def _means(values: Floats, weights: Floats) -> Floats:
+    """The mean of each column's known values, or 0 if it has none."""
+    totals = weights @ ~np.isnan(values)
+    return weights @ np.nan_to_num(values) / np.where(totals > 0, totals, 1)
+
+
 class _Levels:
     """The dummies of one nominal column."""
 
-    def __init__(self, column: pd.Series, most: int | None = None, merge: bool = True) -> None:
+    def __init__(
+        self, column: pd.Series, weights: Floats, most: int | None = None, merge: bool = True
+    ) -> None:
         codes, labels = _labels(column)
         levels, position = np.unique(labels, return_inverse=True)
         counts = np.bincount(position[codes], minlength=len(levels))
@@ -174,7 +188,7 @@ class _Levels:
             rare[np.argsort(-counts, kind="stable")[most - 1 :]] = True
         rare &= rare.sum() > 1  # a lone rare level may as well keep its name
         merged = np.where(rare, np.sum(~rare), np.cumsum(~rare) - 1)
-        shares = np.bincount(merged, counts) / len(column)
+        shares = np.bincount(merged[position[codes]], weights) / weights.sum()
         self.dummy_of = dict(zip(levels.tolist(), merged.tolist(), strict=True))
         self.kept = np.delete(np.arange(len(shares)), shares.argmax())
         self.means = shares[self.kept]
@@ -201,14 +215,16 @@ class _Levels:
 class _Dates:
     """The trend and the seasons of one column of dates. A missing date gets the training means."""
 
-    def __init__(self, column: pd.Series) -> None:
-        known = column.dropna()
+    def __init__(self, column: pd.Series, weights: Floats) -> None:
+        known, weights = column.dropna(), weights[column.notna().to_numpy()]
         days = np.unique(np.floor(as_numbers(known)))
-        self.middle = as_numbers(known).mean() if len(known) else 0.0
+        self.middle = _means(as_numbers(known), weights)
         daily = len(days) > 14 and np.any(np.diff(days) < 7)
         wanted = {"month": len(days) > 12 and np.ptp(days) > 366, "weekday": daily}
         parts = {part: _season(known, part) for part in wanted if wanted[part]}
-        self.seasons = {part: _Levels(labels, merge=False) for part, labels in parts.items()}
+        self.seasons = {
+            part: _Levels(labels, weights, merge=False) for part, labels in parts.items()
+        }
         self.names = ["trend", *(f"{p}={k}" for p, own in self.seasons.items() for k in own.names)]
         self.means = np.hstack([0, *(own.means for own in self.seasons.values())])
 
@@ -237,4 +253,4 @@ def _labels(column: pd.Series) -> tuple[Indices, list[str]]:
 
 def _code(label: str) -> str:
     """The postcode 01234 may come back as the number 1234."""
-    return label.lstrip("0") if label.isdigit() else spelling(label)
+    return key.lstrip("0") if (key := spelling(label)).isdigit() else key

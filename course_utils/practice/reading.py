@@ -176,7 +176,8 @@ def _columns(
         raise ValueError("No rows were found. Is the file empty, or the table on another sheet?")
     if names is None:
         filled = np.array([sum(map(bool, row)) for _, row in body[:TOP_ROWS]])
-        first = 0 if isinstance(skipped, range) else int(np.argmax(filled > filled.max() / 2))
+        header = filled > np.quantile(filled, 0.75, method="lower") / 2
+        first = int(header.argmax()) if np.iterable(skip) else 0
         names, body = body[first][1], body[first + 1 :]
     for k, row in body:
         if any(row[len(names) :]):

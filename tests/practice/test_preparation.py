@@ -34,6 +34,20 @@ def test_codes_match_whether_they_were_read_as_integers_floats_or_text():
         assert fitted.transform(pd.DataFrame({"site": new})).to_numpy().tolist() == [[1, 0], [0, 1]]
 
 
+def test_codes_that_were_kept_as_written_match_numbers():
+    fitted = cu.Preparation().fit(pd.DataFrame({"site": pd.Categorical(["01", "2.0"])}))
+    assert fitted.unseen(pd.DataFrame({"site": [1, 2, 3]})) == {"site": ["3"]}
+
+
+def test_whole_weights_equal_repeated_rows():
+    X, weights = shop()[0], np.arange(200) % 3
+    X["day"] = pd.date_range("2020-01-01", periods=200, freq="5D")
+    weighted = cu.Preparation().fit(X, sample_weight=weights)
+    repeated = cu.Preparation().fit(X.loc[X.index.repeat(weights)])
+    new = X.assign(region="west")
+    pd.testing.assert_frame_equal(weighted.transform(new), repeated.transform(new))
+
+
 def test_the_rarest_levels_share_a_dummy():
     table = pd.DataFrame({"town": list("aaaabbbcde")})
     prepared = cu.Preparation(max_levels=3).fit_transform(table)

@@ -186,7 +186,7 @@ def test_a_workbook_gives_the_clean_table_whatever_the_decimal_mark(tmp_path):
     [
         ("", "a.csv", "No rows"),
         ("a,b,a\n1,2,3\n", "a.csv", "Several columns are called 'a'"),
-        ("a,b\n1,2\n3,4,5\n6,7\n", "a.csv", "Row 3 has more fields"),
+        ("a,b\n1,2\n3,4,5,6,7\n8,9\n", "a.csv", "Row 3 has more fields"),
         ('a,b\n1,2\n"3,4\n6,7\n', "a.csv", "Row 3 .* stray quotation mark"),
         (CSV, "a.xlsx", "cannot be opened as a workbook"),
     ],
