@@ -59,7 +59,7 @@ class BlackBoxScorer:
             return task.loss(model.predict(X_test), test)
         try:
             score = get_scorer(task.scoring)(model, X_test, task.y[test])
-        except (AttributeError, TypeError):
+        except (AttributeError, TypeError, ValueError, IndexError):
             if columns:
                 raise
             # The scoring wants the model itself, so give it an input that says nothing.

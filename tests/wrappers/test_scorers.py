@@ -202,3 +202,14 @@ def test_a_scoring_function_may_look_at_the_coefficients(pipeline):
         cu.WrapperSelector(model, options={"scoring": penalised}).fit(X, y).selected_
         == found.selected
     )
+
+
+@pytest.mark.parametrize("size_of", [np.max, lambda coef: coef[0]])
+def test_a_scoring_function_may_expect_at_least_one_coefficient(size_of):
+    def penalised(model, X, y):
+        return -np.mean((model.predict(X) - y) ** 2) - 0.01 * size_of(np.abs(model.coef_))
+
+    X, y = base()
+    found = cu.search_subsets(LinearRegression(), X, y, size=1, scoring=penalised)
+    assert found.selected == cu.search_subsets(LinearRegression(), X, y, size=1).selected
+    assert found.history["error"][0] == pytest.approx(y.var(), rel=0.1)
