@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from ..arrays import Data, Floats, Indices
-from ..core import check_count, listing
+from ..core import check_count, check_numbers, listing
 from .features import Projection, check_size, numbered, prepare
 
 MOST_COLUMNS = 10_000  # their correlation matrix takes 800 MB
@@ -36,7 +36,7 @@ def cluster_variables(X: Data, size: int) -> VariableClusters:
     >>> cluster_variables([[1, 5, -10], [2, 1, -21], [3, 4, -30]], size=2).members
     {'cluster1': ['x0', 'x2'], 'cluster2': ['x1']}
     """
-    data = prepare(X, standardize=True)
+    data = prepare(*check_numbers(X), standardize=True)
     (n, p), varying = data.Z.shape, np.flatnonzero(data.sd)
     if p > MOST_COLUMNS:
         raise ValueError(

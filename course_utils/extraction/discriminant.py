@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import EPSILON, Data, Floats
-from ..core import check_classes, check_new_rows, check_range
+from ..core import check_classes, check_new_rows, check_numbers, check_range
 from ..linear.svd import leading_directions
 from .features import Projection, Training, check_size, numbered, prepare, signs
 
@@ -46,7 +46,7 @@ def lda(X: Data, y: Data, size: int | None = None, *, lam: float = 0.0) -> Discr
     >>> found.separations.round(3).tolist(), found.predict([[5], [7]]).tolist()
     ([25.0], ['low', 'high'])
     """
-    data = prepare(X, standardize=True)
+    data = prepare(*check_numbers(X), standardize=True)
     codes, classes = check_classes(y, X)
     lam = check_range("lam", lam, 0, 1e100)
     (n, p), counts = data.Z.shape, np.bincount(codes)

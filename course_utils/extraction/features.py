@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import EPSILON, Data, Floats
-from ..core import PrintsAsTable, check_count, check_new_rows, check_numbers, is_frame
+from ..core import PrintsAsTable, check_count, check_new_rows, is_frame
 from ..linear.problem import centre, column_scales
 
 
@@ -81,13 +81,8 @@ class Training:
         return distinct if p > distinct else n
 
 
-def prepare(X: Data, *, standardize: bool) -> Training:
-    """Check the training rows, centre them and, if asked, give every column variance 1."""
-    return centred(*check_numbers(X), standardize)
-
-
-def centred(values: Floats, names: list[str], standardize: bool) -> Training:
-    """The same for rows that have been checked."""
+def prepare(values: Floats, names: list[str], *, standardize: bool) -> Training:
+    """Centre the training rows and, if asked, give every column variance 1."""
     Z, mean, sd = centre(values)
     if not sd.any():
         raise ValueError("No column of X varies. Features need at least two different rows.")

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.linalg.blas import dsymv, dsyr2
 
 from ..arrays import EPSILON, Data, Floats
-from ..core import check_count, check_range
+from ..core import check_count, check_numbers, check_range
 from ..linear.svd import leading_eigenpairs
 from ..linear.threads import one_thread
 from .features import Features, check_size, numbered, prepare, signs
@@ -54,7 +54,7 @@ def kernel_pca(
     >>> found.transform([[0], [9]]).round(3).tolist()
     [[0.707], [-0.707]]
     """
-    data = prepare(X, standardize=standardize)
+    data = prepare(*check_numbers(X), standardize=standardize)
     n = len(data.Z)
     if n > MOST_ROWS:
         raise ValueError(

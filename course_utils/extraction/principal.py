@@ -9,7 +9,7 @@ from ..arrays import Data, Floats
 from ..core import check_count, check_numbers
 from ..linear.problem import column_scales
 from ..linear.svd import directions_from_gram, gram_pays, leading_directions
-from .features import Projection, centred, check_size, numbered, scatter, signs
+from .features import Projection, check_size, numbered, prepare, scatter, signs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +46,7 @@ def pca(X: Data, size: int | None = None, *, standardize: bool = False) -> Princ
         scale = column_scales(sd, standardize)
         found = directions_from_gram(gram / scale / scale[:, None], mean / scale, n, count)
     if found is None:  # Z'Z is too large or too inexact, so they come from Z = U diag(d) V'
-        data = centred(values, names, standardize)
+        data = prepare(values, names, standardize=standardize)
         mean, sd, scale = data.mean, data.sd, data.scale
         found = leading_directions(data.Z, data.offset, count)
     d, V = found

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Floats
-from ..core import check_count, generator
+from ..core import check_count, check_numbers, generator
 from ..linear.svd import thin_svd
 from ..linear.threads import one_thread
 from ..progress import progress
@@ -42,7 +42,7 @@ def projection_pursuit(X: Data, size: int = 1, *, starts: int = 20, seed: int = 
     >>> np.abs(projection_pursuit(X).directions).round(1).tolist()
     [[0.0], [1.0]]
     """
-    data = prepare(X, standardize=True)
+    data = prepare(*check_numbers(X), standardize=True)
     n, rng = len(data.Z), generator(seed)
     starts = check_count("starts", starts, 1, 1000)
     U, d, V = thin_svd(data.Z, data.offset)

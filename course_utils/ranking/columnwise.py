@@ -72,7 +72,8 @@ def group_sums(X: Floats, groups: Indices) -> tuple[Floats, Floats]:
     count = groups.max() + 1
     if groups.shape[1] == 1 and count <= min(X.shape[1], 100):
         member = np.equal(groups.T, np.arange(count)[:, None]).astype(float)
-        return member.sum(axis=1, keepdims=True), member @ X
+        totals = member @ X if count > 4 else (member[:, None] @ X)[:, 0]  # quicker one by one
+        return member.sum(axis=1, keepdims=True), totals
     X, groups = np.broadcast_arrays(X, groups)
     p = X.shape[1]
     cells = (groups * p + np.arange(p)).ravel()

@@ -45,7 +45,7 @@ class TieVotingKNN(ClassifierMixin, BaseEstimator):
         """Each class's share of the votes."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=float, reset=False)
-        votes = count_votes(*scale_by_range(self.rows_, X), self.ballots_, self.n_neighbors)
+        votes = count_votes(self.rows_, X, self.ballots_, self.n_neighbors)
         return votes / votes.sum(axis=1, keepdims=True)
 
     def predict(self, X: Data) -> np.ndarray:
@@ -54,15 +54,11 @@ class TieVotingKNN(ClassifierMixin, BaseEstimator):
         return self.classes_[winners]
 
 
-def scale_by_range(train: Floats, new: Floats) -> tuple[Floats, Floats]:
-    """Both tables in units in which each column of `train` runs from 0 to 1, or is all 0."""
-    low, width = train.min(axis=0), np.ptp(train, axis=0)
-    width[width == 0] = np.inf
-    return (train - low) / width, (new - low) / width
-
-
 def count_votes(train: Floats, new: Floats, ballots: Floats, k: int) -> Floats:
     """For each new row, the sum of the ballots of the training rows no farther than the k-th."""
+    low, width = train.min(axis=0), np.ptp(train, axis=0)
+    width[width == 0] = np.inf  # a constant column counts for nothing
+    train, new = (train - low) / width, (new - low) / width
     votes = np.empty((len(new), ballots.shape[1]))
     step = max(DISTANCES_AT_ONCE // len(train), 1)
     for start in range(0, len(new), step):
@@ -83,7 +79,7 @@ class NeighbourScorer(BlackBoxScorer):
     def __init__(self, task: Task, scalers: list[Any], k: int) -> None:
         super().__init__(task)
         self.k = k
-        self.folds = [self._prepare(scalers, train, test) for train, test in task.splits]
+        self.folds = [task.scaled(scalers, train, test) for train, test in task.splits]
         self.ballots = task.y[:, None]
         if task.classifies:
             self.classes, codes = np.unique(task.y, return_inverse=True)
@@ -101,9 +97,6 @@ class NeighbourScorer(BlackBoxScorer):
                 errors[i] = self.task.loss(predicted, test)
         return errors
 
-    def _prepare(self, scalers: list[Any], train: Any, test: Any) -> tuple[Floats, Floats]:
-        return self.task.scaled(scalers, train, test)
-
     def _votes(self, known: Floats, new: Floats, ballots: Floats) -> Floats | None:
         lengths = np.einsum("ij,ij->i", known, known)
         distances = (-2 * new) @ known.T  # squared, less a constant in each row
@@ -117,10 +110,7 @@ class NeighbourScorer(BlackBoxScorer):
 
 
 class TieVotingScorer(NeighbourScorer):
-    """TieVotingKNN's own arithmetic, with the scaling and the checks done once for each fold."""
-
-    def _prepare(self, scalers: list[Any], train: Any, test: Any) -> tuple[Floats, Floats]:
-        return scale_by_range(*self.task.scaled(scalers, train, test))
+    """TieVotingKNN's own arithmetic, without the cost of making and checking a model."""
 
     def _votes(self, known: Floats, new: Floats, ballots: Floats) -> Floats:
         return count_votes(known, new, ballots, self.k)
