@@ -4,13 +4,19 @@ import time
 from collections.abc import Callable
 
 
-def best_time(work: Callable[[], object], *, repeats: int = 7, budget: float = 3.0) -> float:
+def best_time(
+    work: Callable[[], object],
+    *,
+    repeats: int = 7,
+    budget: float = 3.0,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
     """The least of several timings in seconds. Repeats stop once `budget` seconds are spent."""
     times: list[float] = []
     while len(times) < repeats and sum(times) < budget:
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

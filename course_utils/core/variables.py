@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -131,12 +131,15 @@ def _group(names: list[str], groups: Any) -> tuple[Indices, list[str]]:
 def _find(force: Any, names: list[str], labels: list[str], owner: list[int]) -> tuple[int, ...]:
     by_name, by_label = dict(zip(names, owner, strict=True)), {k: v for v, k in enumerate(labels)}
     known = by_name | by_label
-    by_position = not any(name.isdigit() for name in known)
+    numbers = pd.to_numeric(pd.Series(list(known)), errors="coerce").tolist()
+    by_number = {n: name for n, name in zip(numbers, known, strict=True) if np.isfinite(n)}
     found = set()
     for item in [force] if isinstance(force, str) or not np.iterable(force) else force:
-        if by_position and isinstance(item, Integral):
+        if not by_number and isinstance(item, Integral):
             found.add(owner[check_count("A position in force", item, 0, len(owner) - 1)])
-        elif (key := str(item)) not in known:
+        elif (
+            key := str(by_number.get(item, item) if isinstance(item, Real) else item)
+        ) not in known:
             raise ValueError(f"force names {key!r}, which is not among {listing(known)}.")
         elif by_name.get(key, known[key]) != known[key]:
             raise ValueError(

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
-from scipy.linalg.lapack import dpotrf, dpotrs
+from scipy.linalg.lapack import dgetrs, dpotrf, dpotrs, spotrf, spotrs
 
 from ..arrays import Floats, Indices, Mask
 from .families import Family
@@ -20,7 +20,7 @@ from .penalties import ElasticNet, GroupPenalty
 DAMPING = 1e-11  # this share is added to the diagonal, so that copied columns can be solved for
 LEAST_WEIGHT = 1e-15  # of the mean working weight
 MOST_UNKNOWNS = 10_000  # their matrix takes 800 MB
-SLOW = 0.1  # a step that leaves more than this share of the miss calls for new working weights
+SLOW = 0.2  # a step that leaves more than this share of the miss calls for new working weights
 
 
 def products(
@@ -49,48 +49,68 @@ class Equations:
     def __init__(self, model: GLM, penalty: ElasticNet) -> None:
         self.model, self.penalty, count = model, penalty, len(model.weights)
         self._floor = LEAST_WEIGHT * model.curvature / model.totals[0]
-        self._means: dict[int, Floats] = {}  # the latest, from which W is taken when it is needed
+        self._folds: Indices = np.arange(0)
+        self._means: Floats = np.zeros(0)  # of those folds; W is taken from them when it is needed
         self._matrices: list[tuple[Indices, Floats] | None] = [None] * count
         self._solvers: list[tuple[object, Indices, Callable] | None] = [None] * count
-        self._lam, self._may_share = -1.0, False
+        self._lam, self._steps, self._may_share = -1.0, 0, True
         self._misses: Floats = np.zeros(count)
         self._pull: Floats | None = None
+        self._bend: Floats | None = None  # as it is in the solvers
 
     def take_stock(
         self, lam: float, folds: Indices, mean: Floats, pull: Floats, misses: Floats
     ) -> None:
         """Note where the folds stand, and discard the matrices that have served them badly."""
         if lam != self._lam:
-            self._lam, self._misses, self._may_share = lam, np.inf * (misses + 1), True
-        self._means, self._pull = dict(zip(folds.tolist(), mean, strict=True)), pull
-        if self.model.family.name != "gaussian" or not self._may_share:
-            for fold in np.flatnonzero(misses > np.maximum(SLOW * self._misses, 1)).tolist():
-                self._matrices[fold] = self._solvers[fold] = None
-        self._misses = misses
+            self._lam, self._steps, self._may_share = lam, 0, True
+        else:
+            for fold in (misses > np.maximum(SLOW * self._misses, 1)).nonzero()[0].tolist():
+                self._solvers[fold] = None
+                if self.model.family.name != "gaussian" or self._steps > 4:  # its W never changes
+                    self._matrices[fold] = None
+        self._folds, self._means, self._pull, self._misses = folds, mean, pull, misses
+        self._steps += 1
 
-    def renew(self, folds: Indices, mean: Floats) -> None:
-        """Make the next step in these folds an exact one."""
-        self._means, self._may_share = dict(zip(folds.tolist(), mean, strict=True)), False
-        for fold in folds.tolist():
+    def renew(self, folds: Indices, mean: Floats, exact: bool) -> None:
+        """Note where these folds stand and, if asked, make their next step an exact one."""
+        self._folds, self._means, self._may_share = folds, mean, False
+        for fold in folds.tolist() if exact else []:
             self._matrices[fold] = self._solvers[fold] = None
 
     def solve(self, folds: Indices, used: Mask, rest: Floats, bend: Floats | None) -> Floats:
         """The step in these folds; it is 0 in the others."""
-        step, grouped = np.zeros(rest.shape), isinstance(self.penalty, GroupPenalty)
+        if bend is not None:
+            self._follow_bend(bend)
+        step = np.zeros(rest.shape)
+        steps, rests, marks = (part.reshape(len(step), -1) for part in (step, rest, used))
         for fold in folds.tolist():
-            key, known = (used[fold].tobytes(), bend is None or self._lam), self._solvers[fold]
-            if known is None or known[0] != key or grouped:
-                if len(entries := used[fold].ravel().nonzero()[0]) == 0:
+            key, known = marks[fold].tobytes(), self._solvers[fold]
+            if known is None or known[0] != key:
+                if len(entries := marks[fold].nonzero()[0]) == 0:
                     continue
                 solver = self._factorise(fold, entries, None if bend is None else bend[fold], used)
                 known = self._solvers[fold] = key, entries, solver
-            step[fold].put(known[1], known[2](rest[fold].take(known[1])))
+            _, entries, solver = known
+            steps[fold][entries] = solver(rests[fold][entries])
         return step
+
+    def _follow_bend(self, bend: Floats) -> None:
+        """Discard the factors in which the penalty's curvature is noticeably out of date."""
+        if self._bend is None:
+            self._bend = bend.copy()
+        slack = 0.05 * np.abs(self._bend) + 0.005 * self.model.curvature
+        changed = (np.abs(bend - self._bend) > slack).any(axis=(1, 2))
+        for fold in changed.nonzero()[0].tolist():
+            self._solvers[fold], self._bend[fold] = None, bend[fold]
+
+    def _mean(self, fold: int) -> Floats:
+        return self._means[self._folds.searchsorted(fold)]
 
     def _factorise(self, fold: int, entries: Indices, bend: Floats | None, used: Mask) -> Callable:
         if bend is not None and _rows_are_fewer(self.model, self.penalty, entries):
             ridge = bend.take(entries)
-            return RowEquations(self.model, fold, self._means[fold], entries, ridge).solve
+            return RowEquations(self.model, fold, self._mean(fold), entries, ridge).solve
         if len(entries) > MOST_UNKNOWNS:
             raise ValueError(
                 f"This fit has {len(entries):,} coefficients in use at once, and the limit is "
@@ -102,9 +122,10 @@ class Equations:
             S.ravel()[:: len(S) + 1] *= 1 + damping
             if bend is not None:
                 self.penalty.add_bend(S, bend, entries)
-            L, failed = dpotrf(S.T, lower=True, overwrite_a=True, clean=False)
+            potrf, potrs = (dpotrf, dpotrs) if S.dtype == float else (spotrf, spotrs)
+            L, failed = potrf(S.T, lower=True, overwrite_a=True, clean=False)
             if not failed or damping > 1:
-                return lambda rest, L=L: dpotrs(L, rest, lower=True)[0]
+                return lambda rest, L=L, potrs=potrs: potrs(L, rest, lower=True)[0]
             damping *= 100
 
     def _matrix(self, fold: int, entries: Indices, used: Mask) -> Floats:
@@ -113,13 +134,13 @@ class Equations:
         if known is not None and (places := known[0].take(entries)).min() >= 0:
             return known[1].take(places, 0).take(places, 1)
         model, covered = self.model, entries
-        if len(entries) ** 2 * model.A.shape[1] > 3e5 and model.A.shape[1] > 4 * len(entries):
+        if len(entries) ** 2 * model.A.shape[1] > 2e6 and model.A.shape[1] > 4 * len(entries):
             wanted = (used | self._about_to_enter()) & self.penalty.allowed
             if self._may_share:
                 self._share(np.flatnonzero(wanted.any(axis=0)))
                 return self._matrix(fold, entries, used)
             covered = np.flatnonzero(wanted[fold])
-        mean, weights = self._means[fold], model.weights[fold]
+        mean, weights = self._mean(fold), model.weights[fold]
         matrix = products(model.family, model.A, mean, weights, covered, self._floor)
         self._matrices[fold] = self._places(covered), matrix
         return matrix.copy() if covered is entries else self._matrix(fold, entries, used)
@@ -127,18 +148,22 @@ class Equations:
     def _share(self, covered: Indices) -> None:
         """Form the matrix of all rows, and take from it each fold's held-out rows."""
         model, places = self.model, self._places(covered)
-        mean = np.mean(list(self._means.values()), axis=0)
+        mean = self._means.mean(axis=0)
         unit = float(model.family.working_weights(mean).max() + self._floor) * model.weights.max()
         weights = model.weights / unit  # within the range of single precision
 
-        def of(A: Floats, mean: Floats, weights: Floats) -> Floats:
-            return products(model.family, A, mean, weights, covered, self._floor).astype(float)
+        # A small group's curvature is too great to add in single precision.
+        narrow = 1e-20 < unit < 1e20 and not isinstance(self.penalty, GroupPenalty)
+        scale = np.float32(unit) if narrow else np.float64(unit)
 
-        whole = of(self._single, mean, weights[0])
+        def of(A: Floats, mean: Floats, weights: Floats) -> Floats:
+            return scale * products(model.family, A, mean, weights, covered, self._floor)
+
+        whole = of(model.single, mean, weights[0])
         whole.ravel()[:: len(whole) + 1] *= 1 + 1e-6  # more than rounding can have taken
         for fold, (rows, A) in enumerate(self._held_out):
-            others = of(A, mean[:, rows], weights[0, rows] - weights[fold, rows]) if fold else 0
-            self._matrices[fold], self._solvers[fold] = (places, unit * (whole - others)), None
+            others = of(A, mean[:, rows], (weights[0] - weights[fold])[rows]) if len(rows) else 0
+            self._matrices[fold], self._solvers[fold] = (places, whole - others), None
         self._may_share = False
 
     def _about_to_enter(self) -> Mask:
@@ -152,13 +177,9 @@ class Equations:
         return places
 
     @cached_property
-    def _single(self) -> Floats:
-        return self.model.A.astype(np.float32)
-
-    @cached_property
     def _held_out(self) -> list[tuple[Indices, Floats]]:
         rows = (np.flatnonzero(weights < self.model.weights[0]) for weights in self.model.weights)
-        return [(own, self._single.take(own, 1)) for own in rows]
+        return [(own, self.model.single.take(own, 1)) for own in rows]
 
 
 def _rows_are_fewer(model: GLM, penalty: ElasticNet, entries: Indices) -> bool:
@@ -171,28 +192,27 @@ class RowEquations:
     def __init__(
         self, model: GLM, fold: int, mean: Floats, entries: Indices, ridge: Floats
     ) -> None:
-        (K, n), (classes, columns) = mean.shape, np.divmod(entries, len(model.A))
+        (K, n), self._A, self._entries = mean.shape, model.A, entries
         W = -mean[:, None] * mean
         W[range(K), range(K)] = model.family.working_weights(mean)
         self._W = W * model.weights[fold]
         floor = 1e-6 * self._W.trace().sum() + 1e-290  # for the columns that are not penalised
-        self._roots = np.where(ridge > 0, np.maximum(ridge, 1e-4 * floor), floor) ** -0.5
-        lines = model.A.take(columns, 0)
-        lines *= self._roots[:, None]
-        self._ends = classes.searchsorted(np.arange(1, K))
-        self._blocks = np.split(lines, self._ends)
-        kernels = np.array([block.T.dot(block) for block in self._blocks])
+        self._inverse = np.zeros((K, len(model.A)))  # of D, and 0 for what is not in use
+        self._inverse.put(entries, 1 / np.where(ridge > 0, np.maximum(ridge, 1e-4 * floor), floor))
+        blocks = (model.A * roots[:, None] for roots in np.sqrt(self._inverse))
+        kernels = np.array([block.T.dot(block) for block in blocks])
         matrix = (self._W[..., None] * kernels).swapaxes(1, 2).reshape(K * n, K * n)
         matrix.ravel()[:: K * n + 1] += 1
         self._factors = lu_factor(matrix, overwrite_a=True, check_finite=False)
 
     def solve(self, rest: Floats) -> Floats:
         """The step."""
-        scaled = self._roots * rest
-        eta = list(map(np.dot, np.split(scaled, self._ends), self._blocks))
-        taken = lu_solve(self._factors, (self._W * eta).sum(axis=1).ravel(), check_finite=False)
-        back = map(np.dot, self._blocks, taken.reshape(len(eta), -1))
-        return self._roots * (scaled - np.concatenate(list(back)))
+        step = np.zeros(self._inverse.shape)
+        step.ravel()[self._entries] = rest
+        step *= self._inverse
+        taken = dgetrs(*self._factors, (self._W * step.dot(self._A)).sum(axis=1).ravel())[0]
+        step -= self._inverse * taken.reshape(len(step), -1).dot(self._A.T)
+        return step.take(self._entries)
 
     def df(self) -> float:
         """The trace of the hat matrix."""

@@ -1,16 +1,17 @@
 """Following a generalised linear model from one penalty to the next, in all folds together."""
 
 from collections.abc import Callable, Iterator
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats
 from ..progress import progress
-from .equations import Equations
 from .glm import GLM
 from .newton import NoConvergenceError, newton, unpenalised
 from .penalties import ElasticNet
+from .screen import Screen
 
 # Of the optimality conditions, as shares of lam_max: for a path alone, and for one with its folds.
 TOLERANCE, TOLERANCE_WITH_FOLDS = 1e-9, 1e-6
@@ -58,6 +59,8 @@ def follow(
             break
         if not exists.all():  # such a fold stays at its last fit
             b = np.where(exists[:, None, None], b, found[-1][1] if found else solver.null)
+        if len(model.y) > 1:
+            b = _least_norm(model, penalty, b, charged=lam > 0 and gamma > 0)
         found.append((lam, b))
         if lams is None and solver.separates():
             stopped = (
@@ -68,6 +71,20 @@ def follow(
     if not found:
         raise ValueError(stopped)
     return Solutions(np.array([lam for lam, _ in found]), np.array([b for _, b in found]), stopped)
+
+
+def _least_norm(model: GLM, penalty: ElasticNet, b: Floats, charged: bool) -> Floats:
+    """Of the multinomial coefficients that are as good as fold 0's, those nearest to zero.
+
+    Adding the same to every class changes no probability. Nor does it change the lasso's charge,
+    for as long as zero stays between the two middle classes.
+    """
+    seen, b = model.seen[0], b.copy()
+    own = np.sort(b[0, seen], axis=0)
+    mean, low, high = own.mean(axis=0), own[(len(own) - 1) // 2], own[len(own) // 2]
+    tied = (low <= 0) & (high >= 0) & penalty.alone & (penalty.l2[0, 0] == 0)
+    b[0, seen] -= np.where(penalty.free | (not charged), mean, tied * mean.clip(low, high))
+    return b
 
 
 def no_minimum(model: GLM, variables: str) -> str:
@@ -90,22 +107,22 @@ class WarmSolver:
         if not self.refit_exists.all():
             where = "In a fold, the" if self.refit_exists[0] else "The"
             raise ValueError(no_minimum(model, f"{where} forced variables"))
-        self.b, self._pull = self.null, self._pulls(self.null, model)
+        self.b, pull = self.null, model.pull(model.family.mean(model.eta(self.null)), slice(None))
         self._history: list[tuple[float, Floats]] = []
-        self._columns, self._equations = np.zeros(0, dtype=int), Equations(model, penalty)
         self._null_deviance = model.deviance(self.null[0])
 
         # The first variable enters at lam_max. Ridge has none, and starts at df = 0.01.
         l1, l2 = penalty.l1[0, 0], penalty.l2[0, 0]
         charged = penalty.allowed[0].any(axis=0) & ~penalty.free
-        strongest = np.abs(self._pull[0]).max(where=charged, initial=0)
+        strongest = np.abs(pull[0]).max(where=charged, initial=0)
         self._halving = model.curvature / l2[charged & (l2 > 0)]  # the lam that halves each b
         if strongest <= model.rounding:
             self.lam_max = 0.0
         elif l1.any():
-            self.lam_max = (penalty.strength(self._pull)[0][:, charged] / l1[charged]).max()
+            self.lam_max = (penalty.strength(pull)[0][:, charged] / l1[charged]).max()
         else:
             self.lam_max = 100 * self._halving.sum()
+        self._screen = Screen(model, penalty, pull, self.lam_max)
         self._unit = np.where(charged, l1 + l2, (l1 + l2).max())
         self._strongest = np.minimum(strongest, np.where(l1 > 0, self.lam_max * l1, np.inf))
 
@@ -148,59 +165,28 @@ class WarmSolver:
         tolerance = np.minimum(tolerance, 0.1 * lam * self._unit) + model.rounding
         tolerance = tolerance * (model.totals / model.totals[0])[:, None, None]
 
-        # The strong rule: a pull seldom grows faster than the bound on it falls.
-        missing = self._pulled_beyond(2 * lam - max(self._last_lam(), lam))
+        self._screen.look_ahead(lam, b)
         while True:
-            if missing:
-                self._choose_columns(lam, b)
-            columns = self._columns
-            part = newton(self._equations, lam, b.take(columns, -1), tolerance.take(columns, -1))
-            if len(columns) == len(model.A):
-                b = part
-                break
+            equations, columns = self._screen.equations, self._screen.columns
+            part = newton(equations, lam, b.take(columns, -1), tolerance.take(columns, -1))
             b = np.zeros(b.shape)
             b[..., columns] = part
-            self._pull = self._pulls(part, self._equations.model)
-            if not (missing := self._pulled_beyond(lam)):
+            if self._screen.confirms(lam, b):
                 break
-        if lam < self.lam_max or not self._history or lam < self._history[-1][0]:
-            self._history = [*(step for step in self._history[-2:] if step[0] > lam), (lam, b)]
+        self._history = [*(step for step in self._history[-2:] if step[0] > lam), (lam, b)]
         self.b = b
         return b
 
     def _guess(self, lam: float) -> Floats:
         """Carry b on along the curve through its last values, but no variable through zero."""
-        known = [(np.log(at), b) for at, b in self._history if at <= self.lam_max]
-        if len(known) < 2 or np.log(self._last_lam() / lam) > 3 * (known[-2][0] - known[-1][0]):
+        known = [(at, b) for at, b in self._history if at <= self.lam_max]
+        if len(known) < 2 or known[-1][0] / lam > (known[-2][0] / known[-1][0]) ** 3:
             return self.b
-        guess, x = np.zeros(self.b.shape), np.log(lam)
-        for at, b in known:
-            guess += b * np.prod([(x - other) / (at - other) for other, _ in known if other != at])
+        guess = np.zeros(self.b.shape)
+        for at, b in known:  # Lagrange's formula
+            guess += b * prod((lam - other) / (at - other) for other, _ in known if other != at)
         penalty = self._penalty
         return guess * ((penalty.outward(self.b, guess) > 0) | (penalty.l1 == 0))
 
     def _last_lam(self) -> float:
         return min(self._history[-1][0], self.lam_max) if self._history else self.lam_max
-
-    def _pulls(self, b: Floats, part: GLM) -> Floats:
-        return self._model.pull(part.family.mean(part.eta(b)), slice(None))
-
-    def _strong(self, lam: float) -> Mask:
-        penalty = self._penalty
-        return ((penalty.strength(self._pull) >= lam * penalty.l1) & penalty.allowed).max((0, 1))
-
-    def _pulled_beyond(self, lam: float) -> bool:
-        """Whether a column that is being ignored has a pull that would enter at this penalty."""
-        if len(self._columns) == len(self._model.A):
-            return False
-        return bool(np.delete(self._strong(lam), self._columns).any())
-
-    def _choose_columns(self, lam: float, b: Floats) -> None:
-        likely = self._strong(0.8 * lam) | b.any(axis=(0, 1))
-        likely = self._penalty.any_in_variable(likely)
-        if likely.mean() > 0.5 or self._model.A.size < 50_000:
-            self._columns = np.arange(len(likely))
-            self._equations = Equations(self._model, self._penalty)
-        else:
-            self._columns = columns = np.flatnonzero(likely)
-            self._equations = Equations(self._model.on(columns), self._penalty.on(columns))

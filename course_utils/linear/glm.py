@@ -103,6 +103,11 @@ class GLM:
         return coef, self.level + b[..., 0] - coef @ self.problem.x_mean
 
     @cached_property
+    def single(self) -> Floats:
+        """A in single precision, for work that need only be roughly right."""
+        return self.A.astype(np.float32)
+
+    @cached_property
     def totals(self) -> Floats:
         """The weight of each fold's training rows."""
         return self.weights.sum(axis=1)

@@ -87,9 +87,6 @@ def _solve(
     if found.stopped and lams is not None and gamma == 1:
         warnings.warn(f"The path ends early. {found.stopped}", stacklevel=5)
     b = found.b[:, 0].copy()
-    if len(model.y) > 1:  # adding the same to every class changes nothing, so make the sum 0
-        free = charges.penalty(model).free | (found.lams[:, None, None] == 0) | (gamma == 0)
-        b -= free * b[:, model.seen[0]].mean(axis=1, keepdims=True)
     beta = b[..., 1:] if len(model.y) > 1 else b[:, 0, 1:]
     in_folds = None if batch is model else (folds, found.b[:, 1:])
     own: dict[str, Any] = {
@@ -233,12 +230,12 @@ class GLMPath(Path):
         return pd.concat([left, right], axis=1).rename_axis("step")
 
     def plot(self, against: str | None = None, *, of: Any = None, **options: Any) -> "Axes":
-        """As for any path. In the multinomial family, `of` names the class; by default the last."""
-        if self.beta.ndim == 2 or self.classes is None:
+        """As for any path. In the multinomial family, `of` chooses one class."""
+        if of is None or self.beta.ndim == 2 or self.classes is None:
             return super().plot(against, **options)
         from ..plots.paths import plot_path
 
-        if (of := self.classes[-1] if of is None else of) not in self.classes:
+        if of not in self.classes:
             raise ValueError(f"of must be one of the classes {listing(self.classes)}, not {of!r}.")
         options.setdefault("title", f"Coefficients of class {of} along the {self.method} path")
         one = replace(self, beta=self.beta[:, self.classes.get_loc(of)])

@@ -32,7 +32,7 @@ def newton(equations: Equations, lam: float, b: Floats, tolerance: Floats | floa
         balance = penalty.balance(b, pull, lam)
         misses = (np.abs(balance.rest) / tolerance).max(axis=(1, 2))
         unfinished = misses[folds] > (1 if step < 50 else 1000)  # by then rounding is the limit
-        if not unfinished.any():
+        if not np.count_nonzero(unfinished):
             return b
 
         # 3. The working weights change slowly, so they are renewed only when progress slows.
@@ -43,8 +43,7 @@ def newton(equations: Equations, lam: float, b: Floats, tolerance: Floats | floa
         b, ready = record.undo_overshoots(b, folds, misses)
 
         # 5. Solve the weighted least squares problem, with its penalty.
-        b, halfway = weighted_least_squares(equations, lam, b, balance, ready)
-        record.safe[ready] = halfway[ready]
+        b, record.safe = weighted_least_squares(equations, lam, b, balance, ready)
     raise NoConvergenceError(
         f"The fit does not converge at lam = {lam:.3g}. Some columns may be all but combinations "
         "of others, or the offset far from anything that y allows."
@@ -64,9 +63,9 @@ def weighted_least_squares(
     bend, start, first = penalty.bend(b, signs, lam), b, b
     while True:
         step = equations.solve(folds, used, rest, bend)
-        gap, change = penalty.outward(signs, b).clip(0), penalty.outward(signs, step)
+        gap, change = np.maximum(penalty.outward(signs, b), 0), penalty.outward(signs, step)
         crossing = gap + change < 0
-        if first is start and not crossing.any():
+        if first is start and not np.count_nonzero(crossing):
             return (b := b + step), b
         shares = np.divide(gap, -change, out=np.ones(b.shape), where=crossing)
         share = shares.min(axis=(1, 2), keepdims=True)
@@ -82,7 +81,7 @@ class Record:
 
     def __init__(self, model: GLM, penalty: ElasticNet, lam: float, b: Floats) -> None:
         self._model, self._penalty, self._lam = model, penalty, lam
-        self._before, self.safe, self._least = b, b.copy(), np.full(len(b), np.inf)
+        self._before, self.safe, self._least = b, b, np.full(len(b), np.inf)
 
     def undo_overshoots(self, b: Floats, folds: Indices, misses: Floats) -> tuple[Floats, Indices]:
         """b, and the folds in which it stands. A new low in `misses` is proof enough of that."""
@@ -112,14 +111,14 @@ def unpenalised(model: GLM, allowed: Mask, b: Floats) -> tuple[Floats, Mask]:
     equations = Equations(model, ElasticNet(zeros, zeros, allowed))
     part = newton(equations, 0, b.take(columns, -1), 1000 * model.rounding)
     folds = np.arange(len(b))
-    for _ in range(8):
+    for attempt in range(8):
         mean = model.family.mean(eta := model.eta(part[folds]))
         pull = np.zeros(part.shape)
         pull[folds] = model.pull(mean, folds)
-        equations.renew(folds, mean)
+        equations.renew(folds, mean, exact=attempt > 0)
         part = part + equations.solve(folds, allowed, pull, None)
         moves = np.abs(model.eta(part[folds]) - eta) * (model.weights[folds, None] > 0)
-        folds = folds[moves.max(axis=(1, 2)) > 1e-4]
+        folds = folds[moves.max(axis=(1, 2)) > (1e-4 if attempt else 1e-6)]
         if len(folds) == 0 or model.family.name == "gaussian":
             folds = folds[:0]
             break

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices, Mask
 from ..core import Variables
@@ -70,6 +71,11 @@ class ElasticNet:
         """Spread each mark to all the columns of its variable."""
         return marked
 
+    @property
+    def alone(self) -> Mask:
+        """The columns that are variables by themselves."""
+        return np.ones(self.allowed.shape[-1], dtype=bool)
+
     @cached_property
     def has_ridge(self) -> bool:
         """Whether any square is charged."""
@@ -87,7 +93,7 @@ class GroupPenalty(ElasticNet):
 
     That is the standard deviation of the group's part of eta, however its columns are coded. The
     entries of G and of its inverse are listed at the pairs (`left`, `right`) of columns that have
-    the same `owner`, in the order of `left`.
+    the same `owner`.
     """
 
     owner: Indices
@@ -99,13 +105,13 @@ class GroupPenalty(ElasticNet):
 
     def value(self, b: Floats, fold: int, lam: float) -> float:
         """The charge for one fold's coefficients."""
-        terms = b * self._times(self.G[fold], b)
+        terms = b * self._times(np.broadcast_to(b, self.allowed.shape))[fold]
         sizes = np.sqrt(self._total(terms).clip(0)) / self._widths[self.owner]
         return lam * float(np.sum(self.l1[fold] * sizes + self.l2[fold] * terms / 2))
 
     def balance(self, b: Floats, pull: Floats, lam: float) -> Balance:
         """As for one column, with the slope G b / size of the size in the place of sign(b)."""
-        bound, Gb = lam * self.l1, self._times(self.G, b)
+        bound, Gb = lam * self.l1, self._times(b)
         pull = pull - lam * self.l2 * Gb
         size, strength = np.sqrt(self._total(b * Gb).clip(0)), self.strength(pull)
         nonzero = size > 0
@@ -116,7 +122,7 @@ class GroupPenalty(ElasticNet):
 
     def strength(self, pull: Floats) -> Floats:
         """sqrt(pull' G^-1 pull) of each group."""
-        return np.sqrt(self._total(pull * self._times(self.inverse, pull)).clip(0)) * self.allowed
+        return np.sqrt(self._total(pull * self._times(pull, inverse=True)).clip(0)) * self.allowed
 
     def outward(self, signs: Floats, b: Floats) -> Floats:
         """How far each group is from its corner, in the direction of its signs."""
@@ -124,7 +130,7 @@ class GroupPenalty(ElasticNet):
 
     def bend(self, b: Floats, signs: Floats, lam: float) -> Floats:
         """The size is straight along b, and curves across it: the more, the smaller it is."""
-        bound = lam * self.l1 * (self._widths[self.owner] > 1)
+        bound = lam * self.l1 * ~self.alone
         across = bound / np.maximum(self.outward(signs, b), bound / self.stiffest + 1e-300)
         along = (across * signs).take(self.left, -1) * signs.take(self.right, -1)
         return (across + lam * self.l2).take(self.left, -1) * self.G - along
@@ -156,22 +162,35 @@ class GroupPenalty(ElasticNet):
         return self._total(1.0 * marked) > 0
 
     @cached_property
+    def alone(self) -> Mask:
+        """The columns that are in no larger group."""
+        return self._widths[self.owner] == 1
+
+    @cached_property
     def _widths(self) -> Indices:
         return np.bincount(self.owner)
 
     @cached_property
-    def _runs(self) -> tuple[Indices, Indices, Indices]:
-        """Where each column's pairs start; the columns by group, and where each group starts."""
-        starts = np.flatnonzero(np.diff(self.left, prepend=-1))
-        return starts, np.argsort(self.owner), np.cumsum(self._widths) - self._widths
+    def _owners(self) -> Indices:
+        """A number for each group in each fold and eta."""
+        lines = np.arange(self.allowed.shape[0] * self.allowed.shape[1])[:, None]
+        return (self.owner + len(self._widths) * lines).ravel()
 
-    def _times(self, matrix: Floats, b: Floats) -> Floats:
-        return np.add.reduceat(matrix * b.take(self.right, -1), self._runs[0], axis=-1)
+    @cached_property
+    def _matrices(self) -> list[csr_array]:
+        """G and its inverse, each as one sparse matrix for all folds."""
+        shift, size = len(self.owner) * np.arange(len(self.G))[:, None], self.l1.size
+        pairs = (self.left + shift).ravel(), (self.right + shift).ravel()
+        return [csr_array((M.ravel(), pairs), (size, size)) for M in (self.G, self.inverse)]
+
+    def _times(self, b: Floats, inverse: bool = False) -> Floats:
+        product = self._matrices[inverse] @ b.mT.reshape(-1, b.shape[1])
+        return product.reshape(len(b), -1, b.shape[1]).mT
 
     def _total(self, terms: Floats) -> Floats:
         """For each column, the sum over its group."""
-        _, order, starts = self._runs
-        return np.add.reduceat(terms.take(order, -1), starts, axis=-1).take(self.owner, -1)
+        owners = self._owners[: terms.size]
+        return np.bincount(owners, terms.ravel()).take(owners).reshape(terms.shape)
 
 
 @dataclass(frozen=True, eq=False)

@@ -254,3 +254,11 @@ def test_information_criteria_use_the_deviance():
     path = cu.lasso_path(X, y, [1e3, 0], family="binomial")
     aic = [path.null_deviance + 2, cu.maximum_likelihood(X, y).deviance + 14]
     assert cu.information_criteria(path)["aic"].tolist() == pytest.approx(aic)
+
+
+def test_two_multinomial_classes_share_the_log_odds_evenly():
+    """With an even number of classes the lasso has many minima. We give the one nearest to 0."""
+    X, y, *_ = sample("binomial")
+    two = cu.lasso_path(X, y, family="multinomial")
+    half = cu.lasso_path(X, y, two.lam, family="binomial").coef / 2
+    assert two.coef == pytest.approx(np.stack([-half, half], axis=1), abs=1e-6)

@@ -136,3 +136,9 @@ def test_group_lasso_is_optimal_on_awkward_designs(family, kind, seed):
         push = (bound / np.where(size > 0, size, np.inf))[..., None] * part
         miss = np.linalg.norm(pull - push, axis=-1) - bound * (size == 0)
         assert miss.max() <= 1e-6 * path.lam[0] + 1e-12
+
+
+def test_force_takes_a_number_for_a_label_where_labels_are_numbers():
+    X, y, *_ = sample("gaussian")
+    X = pd.DataFrame(X, columns=np.arange(1.0, 7))
+    assert cu.lasso_path(X, y, force=[4])[0].selected == ["4.0"]
