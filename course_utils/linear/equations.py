@@ -101,7 +101,7 @@ class Equations:
             self._bend = bend.copy()
         slack = 0.05 * np.abs(self._bend) + 0.005 * self.model.curvature
         changed = (np.abs(bend - self._bend) > slack).any(axis=(1, 2))
-        for fold in changed.nonzero()[0].tolist():
+        for fold in np.flatnonzero(changed).tolist():
             self._solvers[fold], self._bend[fold] = None, bend[fold]
 
     def _mean(self, fold: int) -> Floats:

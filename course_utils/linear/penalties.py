@@ -190,7 +190,8 @@ class GroupPenalty(ElasticNet):
     def _total(self, terms: Floats) -> Floats:
         """For each column, the sum over its group."""
         owners = self._owners[: terms.size]
-        return np.bincount(owners, terms.ravel()).take(owners).reshape(terms.shape)
+        totals: Floats = np.bincount(owners, terms.ravel()).astype(float, copy=False)
+        return totals.take(owners).reshape(terms.shape)
 
 
 @dataclass(frozen=True, eq=False)
