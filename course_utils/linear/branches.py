@@ -53,7 +53,8 @@ class Branches:
     """Branch i holds the subsets that have all of `chosen[i]` and any of `free[i]`.
 
     `vectors` and `y` are what the chosen variables leave of the free columns and of the response.
-    `bound` is the RSS outside their coordinates: no subset in the branch can do better.
+    `bound` is the RSS of the fit to all the chosen and free variables, or less if they are
+    dependent: no subset in the branch can do better.
     """
 
     chosen: Indices  # branches x most, filled up to `size`
@@ -76,7 +77,7 @@ class Branches:
             return parts[0]
         return cls(*(np.concatenate([getattr(b, f.name) for b in parts]) for f in fields(cls)))
 
-    def try_nearest_subsets(self, incumbents: Incumbents) -> None:
+    def update_incumbents(self, incumbents: Incumbents) -> None:
         """Try the chosen variables with the best free one; if some are groups, with the last."""
         if self._has_groups:
             along = dot(self._last_basis, self.y[:, None])
@@ -145,23 +146,23 @@ class IndependentBranches(Branches):
     """Faster branches, for independent variables of one column each.
 
     They also know, in `duals`, the direction that each free column alone supplies. Choosing a
-    column removes its own direction from the problem, and refusing it removes its dual direction.
-    So the cost of every refusal is at hand, which gives a tighter bound for each size.
+    column removes its own direction from the problem, and dropping it removes its dual direction.
+    So the cost of dropping each is known, which gives a tighter bound for each size.
     """
 
     duals: Floats
 
-    def try_nearest_subsets(self, incumbents: Incumbents) -> None:
-        """Also try all the free variables, and all but the cheapest to refuse."""
-        super().try_nearest_subsets(incumbents)
-        m, costs = self.free.shape[1], self._costs
+    def update_incumbents(self, incumbents: Incumbents) -> None:
+        """Also try all the free variables, and all but the cheapest to drop."""
+        super().update_incumbents(incumbents)
+        m, costs = self.free.shape[1], self._drop_costs
         incumbents.challenge(self.size + m, self.bound, lambda i: self._subset(i, np.arange(m)))
         if m > 1:
             sizes, rss = self.size + m - 1, self.bound + self._sorted_costs[:, 0]
             incumbents.challenge(sizes, rss, lambda i: self._subset(i, costs[i].argsort()[1:]))
 
     def lower_bounds(self) -> tuple[Indices, Floats]:
-        """Refusing d variables costs at least as much as refusing the d-th cheapest alone."""
+        """Dropping d variables costs at least as much as dropping the d-th cheapest alone."""
         m = self.free.shape[1]
         sizes = self.size[:, None] + np.arange(m - 2, 1, -1)
         return sizes, self.bound[:, None] + self._sorted_costs[:, 1 : max(m - 2, 1)]
@@ -171,23 +172,24 @@ class IndependentBranches(Branches):
         hopeful = self._settle_pairs(hopeful, incumbents)
         # The half without it is often hopeless from the start, and then is not even made.
         bound_without = self.bound + self._sorted_costs[:, -1]
-        refuse = hopeful & (bound_without < incumbents.rss_to_beat(self.size + 2))
-        pivot = self._costs.argmax(axis=1)
-        return self._halves(np.flatnonzero(hopeful), np.flatnonzero(refuse), pivot)
+        drop = hopeful & (bound_without < incumbents.rss_to_beat(self.size + 2))
+        pivot = self._drop_costs.argmax(axis=1)
+        return self._halves(np.flatnonzero(hopeful), np.flatnonzero(drop), pivot)
 
     @cached_property
-    def _costs(self) -> Floats:
+    def _drop_costs(self) -> Floats:
+        """Dropping j raises RSS by b_j^2 / [(Z'Z)^-1]_jj."""
         return gains(self.duals, self.y, 0.0)
 
     @cached_property
     def _sorted_costs(self) -> Floats:
-        return np.sort(self._costs, axis=1)
+        return np.sort(self._drop_costs, axis=1)
 
-    def _halves(self, choose: Indices, refuse: Indices, pivot: Indices) -> Self:
-        """The branches `choose` with their pivot column, then the branches `refuse` without."""
-        parents, m, count = np.concatenate([choose, refuse]), self.free.shape[1], len(choose)
+    def _halves(self, choose: Indices, drop: Indices, pivot: Indices) -> Self:
+        """The branches `choose` with their pivot column, then the branches `drop` without."""
+        parents, m, count = np.concatenate([choose, drop]), self.free.shape[1], len(choose)
         variable = self.free[choose, pivot[choose]]
-        u = np.concatenate([self.vectors[choose, pivot[choose]], self.duals[refuse, pivot[refuse]]])
+        u = np.concatenate([self.vectors[choose, pivot[choose]], self.duals[drop, pivot[drop]]])
         # A Householder reflection turns u onto the last coordinate, which is then cut off.
         u /= np.sqrt(dot(u, u))[:, None]
         u[:, -1] += np.copysign(1, u[:, -1])
@@ -246,13 +248,13 @@ def _best_pairs(vectors: Floats, y: Floats) -> tuple[Floats, Indices]:
 class Frontier:
     """The branches that wait to be examined, handed out in batches so that memory stays small.
 
-    After each batch, `add` its halves. A search that would take too long is refused.
+    After each batch, call `set_children`. A search that would take too long is refused.
     """
 
     def __init__(self, root: Branches) -> None:
         self._root = self._halves = root
 
-    def add(self, halves: Branches) -> None:
+    def set_children(self, halves: Branches) -> None:
         """Take the halves of the batch that was handed out last."""
         self._halves = halves
 

@@ -37,15 +37,16 @@ def elastic_net_path(
     """Minimise RSS + lam * sum(l2_ratio * b^2 + (1 - l2_ratio) * |b|) for each lam.
 
     l2_ratio = 0 is the lasso and 1 is ridge. What lies between depends on the units of y, so the
-    default is 1 / (1 + sd(y)): the mix that 0.5 gives for a standardised y, in any units. The
-    path and its fits report it as `.l2_ratio`. With lams=None, 100 penalties fall from the least
-    that keeps every coefficient at zero. The options are those of `lasso_path`. Classes and counts
-    have no units, so their default l2_ratio is 0.5.
+    default is 1 / (1 + sd(y)): the mix that 0.5 gives for a standardised y, in any units. The path
+    and its fits report it as `.l2_ratio`. With lams=None, 100 penalties fall from the least that
+    keeps every coefficient at zero. The options are those of `lasso_path`. Classes and counts have
+    no units, so their default l2_ratio is 0.5.
 
-    With l1 = lam * (1 - l2_ratio) / 2 and l2 = lam * l2_ratio, the optimality (KKT) conditions say
-    that the pulls c = Z'(y - Z b) equal l2 * b + l1 * sign(b) where b is not 0, and lie within
-    +-l1 elsewhere. Given the signs, these are linear equations. So this active-set method searches
-    for the signs, and there is no tolerance to choose.
+    With Z the centred (and standardised) inputs, c = Z'(y - Z b) holds their correlations with the
+    residual, up to scale. With l1 = lam * (1 - l2_ratio) / 2 and l2 = lam * l2_ratio, the
+    optimality (KKT) conditions say that these pulls equal l2 * b + l1 * sign(b) where b is not 0,
+    and lie within +-l1 elsewhere. Given the signs, these are linear equations. So this active-set
+    method searches for the signs, and there is no tolerance to choose.
 
     `df` is that of ridge on the variables in use, and jumps when one enters. `.at(df=...)` gives
     the fit with that df or, if the path jumps over it, the last fit before the jump.
@@ -63,42 +64,44 @@ def elastic_net_path(
         beta = (ridge_path if l2_ratio else lasso_path)(problem, None, lams).beta
         return ElasticNetPath("elastic net", problem, beta, lams, l2_ratio=l2_ratio)
 
-    kkt, solved = KKTConditions(problem), WarmStarts(problem, l2_ratio)
-    for lam in progress(solved.small_steps_through(lams), "Solving the elastic net"):
+    # Further penalties are put in between, so that each warm start is close.
+    kkt = KKTConditions(problem)
+    warm_starts = WarmStarts(problem, l2_ratio, kkt.noise)
+    for lam in progress(warm_starts.small_steps_through(lams), "Solving the elastic net"):
         l1, l2 = lam * (1 - l2_ratio) / 2, lam * l2_ratio
 
         # 1. Guess b and its signs (+1, -1 or 0) from the solutions at the last two penalties.
-        b, signs = solved.guess(lam, l1 + kkt.noise)
+        b, signs = warm_starts.guess(lam, l1)
         while True:
-            # 2. Solve the equations that these signs give.
-            goal = kkt.solve(signs, l1, l2)
+            # 2. On the active set A, solve (Z_A'Z_A + l2 I) b_A = Z_A'y - l1 * signs_A.
+            b_end = kkt.solve(signs, l1, l2)
 
             # 3. If the solution contradicts a sign, go toward it only until the first coefficient
             #    reaches zero. That variable leaves.
-            if lam > 0 and np.count_nonzero(signs * goal < 0):
-                b, leaving = _as_far_as_first_zero(b, goal, signs)
+            if lam > 0 and np.count_nonzero(signs * b_end < 0):
+                b, leaving = _as_far_as_first_zero(b, b_end, signs)
                 signs[leaving] = 0
                 continue
 
             # 4. Otherwise any variable at zero whose pull exceeds l1 enters. If none does, all the
-            #    conditions hold. The criterion falls at every turn, so this must come.
-            b, c = goal, kkt.pulls(goal)
+            #    conditions hold. The objective is lower each time we get here, so no signs repeat.
+            b, c = b_end, kkt.pulls(b_end)
             entering = kkt.violated(b, c, signs, l1, l2)
             if not np.count_nonzero(entering):
                 break
             signs[entering] = np.sign(c[entering])
-        solved.add(lam, b, c)
+        warm_starts.add(lam, b, c)
 
-    beta = solved.at(lams)
+    beta = warm_starts.at(lams)
     warn_if_inexact(problem, beta, lams, l2_ratio)
     return ElasticNetPath("elastic net", problem, beta, lams, l2_ratio=l2_ratio)
 
 
-def _as_far_as_first_zero(b: Floats, goal: Floats, signs: Floats) -> tuple[Floats, Indices]:
-    """The point on the way from b to goal where a coefficient first reaches zero, and which do."""
-    crossing = (signs * goal < 0).nonzero()[0]
-    shares = b[crossing] / (b[crossing] - goal[crossing])
-    b = signs * np.maximum(signs * (b + shares.min() * (goal - b)), 0)
+def _as_far_as_first_zero(b: Floats, b_end: Floats, signs: Floats) -> tuple[Floats, Indices]:
+    """The point on the way from b to b_end where a coefficient first reaches zero, and which do."""
+    crossing = (signs * b_end < 0).nonzero()[0]
+    shares = b[crossing] / (b[crossing] - b_end[crossing])
+    b = signs * np.maximum(signs * (b + shares.min() * (b_end - b)), 0)
     first = crossing[shares == shares.min()]
     b[first] = 0
     return b, first
@@ -107,8 +110,8 @@ def _as_far_as_first_zero(b: Floats, goal: Floats, signs: Floats) -> tuple[Float
 class WarmStarts:
     """The solutions found so far, and what they suggest for the next, smaller penalty."""
 
-    def __init__(self, problem: Problem, l2_ratio: float) -> None:
-        self._varying = problem.norms > 0
+    def __init__(self, problem: Problem, l2_ratio: float, noise: Floats) -> None:
+        self._varying, self._noise = problem.norms > 0, noise
         self._lam = 2 * np.abs(problem.inner).max() / (1 - l2_ratio)
         self._b: Floats = np.zeros(problem.p)
         self._c = problem.inner
@@ -125,14 +128,14 @@ class WarmStarts:
                 steps.append(lam)
         return steps[1:]
 
-    def guess(self, lam: float, bound: Floats) -> tuple[Floats, Floats]:
+    def guess(self, lam: float, bound: float) -> tuple[Floats, Floats]:
         """b, carried on in a straight line; and its signs, with those of pulls beyond `bound`."""
         if lam == 0:  # the penalty has no corner, so every variable is in use
             return self._b, 1.0 * self._varying
         fall = self._lam - lam
         b, c = self._b + fall * self._b_slope, self._c + fall * self._c_slope
         b = np.where(self._b * b > 0, b, 0.0)
-        entering = (self._b == 0) & (np.abs(c) > bound)
+        entering = (self._b == 0) & (np.abs(c) > bound + self._noise)
         return b, np.sign(b + entering * c)
 
     def add(self, lam: float, b: Floats, c: Floats) -> None:
@@ -164,9 +167,9 @@ class KKTConditions:
         """With M for the columns that have a sign, solve (M'M + l2 I) b = M'y - l1 * signs."""
         used, b = (signs != 0).nonzero()[0], np.zeros(len(signs))
         if len(used):
-            push = l1 * signs[used]
-            found = self._by_cholesky(used, push, l2)
-            b[used] = self._by_svd(used, push, l2) if found is None else found
+            l1_slope = l1 * signs[used]
+            found = self._by_cholesky(used, l1_slope, l2)
+            b[used] = self._by_svd(used, l1_slope, l2) if found is None else found
         return b
 
     def pulls(self, b: Floats) -> Floats:
@@ -177,7 +180,11 @@ class KKTConditions:
         return (self._y - b[used].dot(self._columns.take(used, 0))).dot(self._Z)
 
     def violated(self, b: Floats, c: Floats, signs: Floats, l1: float, l2: float) -> Mask:
-        """The variables without a sign whose pull exceeds l1 by more than rounding."""
+        """The variables without a sign whose pull exceeds l1 by more than rounding.
+
+        If rounding brings back signs already tried, none enters. It is an error if the conditions
+        then fail by more than the tolerance.
+        """
         excess = np.abs(c - l2 * b) - l1
         entering = (excess > self.noise) & (signs == 0)
         if np.count_nonzero(entering):
@@ -192,7 +199,7 @@ class KKTConditions:
             )
         return np.zeros(len(b), dtype=bool)
 
-    def _by_cholesky(self, used: Indices, push: Floats, l2: float) -> Floats | None:
+    def _by_cholesky(self, used: Indices, l1_slope: Floats, l2: float) -> Floats | None:
         """None if the equations are nearly singular."""
         if self._gram is not None:
             products = self._gram.take(used, 0).take(used, 1)
@@ -201,27 +208,27 @@ class KKTConditions:
         else:  # the residual has fewer entries than b, so solve for that
             if l2 == 0 or (L := _ridged_cholesky(rows.T.dot(rows), l2)) is None:
                 return None
-            residual = dpotrs(L, l2 * self._y + push.dot(rows), lower=True)[0]
-            return (rows.dot(residual) - push) / l2
+            residual = dpotrs(L, l2 * self._y + l1_slope.dot(rows), lower=True)[0]
+            return (rows.dot(residual) - l1_slope) / l2
         # A ridge part that is well above rounding keeps the equations solvable, however alike the
         # columns. The digits that Cholesky then loses are won back by iterative refinement.
         safe = l2 > self._least_safe_l2
         if (L := _ridged_cholesky(products, l2, least_pivot=0 if safe else 1e-6)) is None:
             return None
-        b = dpotrs(L, self._inner[used] - push, lower=True)[0]
+        b = dpotrs(L, self._inner[used] - l1_slope, lower=True)[0]
         if safe and l2 < 1e6 * self._least_safe_l2:
             rows = self._columns.take(used, 0)
             for _ in range(2):
-                b += dpotrs(L, rows.dot(self._y - b.dot(rows)) - l2 * b - push, lower=True)[0]
+                b += dpotrs(L, rows.dot(self._y - b.dot(rows)) - l2 * b - l1_slope, lower=True)[0]
         return b
 
-    def _by_svd(self, used: Indices, push: Floats, l2: float) -> Floats:
+    def _by_svd(self, used: Indices, l1_slope: Floats, l2: float) -> Floats:
         # thin_svd takes centred columns, whose rank is below their length: hence the extra row.
         M = np.vstack([self._columns[used].T, np.zeros(len(used))])
         U, d, V = thin_svd(M, offset=self._error[used] / EPSILON / np.sqrt(len(M)))
-        b = V @ ((d * (self._y @ U[:-1]) - push @ V) / (d**2 + l2))
-        unseen = push - V @ (push @ V)  # where M is blind, only the penalty decides
-        return b - unseen / l2 if np.abs(unseen).max() > 1e-6 * abs(push[0]) else b
+        b = V @ ((d * (self._y @ U[:-1]) - l1_slope @ V) / (d**2 + l2))
+        unseen = l1_slope - V @ (l1_slope @ V)  # where M is blind, only the penalty decides
+        return b - unseen / l2 if np.abs(unseen).max() > 1e-6 * abs(l1_slope[0]) else b
 
 
 def _ridged_cholesky(S: Floats, l2: float, least_pivot: float = 1e-6) -> Floats | None:

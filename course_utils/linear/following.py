@@ -14,7 +14,7 @@ from .penalties import ElasticNet
 from .screen import Screen
 
 # Of the optimality conditions, as shares of lam_max: for a path alone, and for one with its folds.
-TOLERANCE, TOLERANCE_WITH_FOLDS = 1e-9, 1e-6
+TOLERANCE, TOLERANCE_WITH_FOLDS = 1e-9, 9e-7
 
 
 class Solutions(NamedTuple):
@@ -124,7 +124,8 @@ class WarmSolver:
             self.lam_max = 100 * self._halving.sum()
         self._screen = Screen(model, penalty, pull, self.lam_max)
         self._unit = np.where(charged, l1 + l2, (l1 + l2).max())
-        self._strongest = np.minimum(strongest, np.where(l1 > 0, self.lam_max * l1, np.inf))
+        bounds = self.lam_max * np.where(penalty.alone, l1, l1.clip(max=0.5))
+        self._strongest = np.minimum(strongest, np.where(l1 > 0, bounds, np.inf))
 
     def default_lams(self) -> Iterator[float]:
         """100 penalties, even in log(lam); and more for as long as the fit is still held back."""

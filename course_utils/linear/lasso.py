@@ -34,12 +34,14 @@ def lasso_path(
     weights: Data = None,
     **options: Any,
 ) -> "LassoPath":
-    """Minimise RSS + lam * sum(|b|) for each lam, by least angle regression (LARS).
+    """Minimise RSS + lam * sum(|b|) for each lam, by the lasso form of least angle regression.
 
-    The optimality (KKT) conditions say that the pulls c = Z'(y - Z b) equal sign(b) * lam / 2 for
-    the active variables, and lie within +-lam / 2 for the rest. So as lam falls, b and c move in
-    straight lines, which bend only at the knots where a variable enters or leaves. With lams=None
-    the steps of the path are these knots. `df` counts the non-zero coefficients.
+    With Z the centred (and standardised) inputs, c = Z'(y - Z b) holds their correlations with the
+    residual, up to scale: lesson 4's pulls. The optimality (KKT) conditions say that they equal
+    sign(b) * lam / 2 for the active variables, and lie within +-lam / 2 for the rest. So as lam
+    falls, b and c move in straight lines, which bend only at the knots where a variable enters or
+    leaves. With lams=None the steps of the path are these knots. `df` counts the non-zero
+    coefficients.
 
     The conditions hold to 1e-8 of lam_max, or a warning says where they do not. Where the minimum
     is not unique, the columns in use are independent: of copies, the first is taken. A column
@@ -66,7 +68,7 @@ def lasso_path(
         return glm_path("lasso", X, y, lams, standardize, family, weights, **options)
     problem = Problem.prepare(X, y, standardize=standardize, weights=weights)
     lams = _check_lams(lams, problem)
-    lowest = 0.0 if lams is None else lams[-1]
+    lam_min = 0.0 if lams is None else lams[-1]
     Z, y = problem.reduced.Z, problem.reduced.y  # the same RSS from at most p + 1 rows
 
     # Start with no active variable, at lam_max: twice the strongest pull.
@@ -74,8 +76,8 @@ def lasso_path(
     lam = 2 * active.strongest(c)
     knots = {lam: b.copy()}
 
-    for _ in _steps(problem):
-        if lam <= lowest and lam in knots:  # there is a knot at or below every penalty wanted
+    for _ in _steps_up_to_limit(problem):
+        if lam <= lam_min and lam in knots:  # there is a knot at or below every penalty wanted
             break
 
         # 1. If nothing happened on the way, lam = 0 would bring least squares on the active set.
@@ -84,6 +86,7 @@ def lasso_path(
         c_end = active.residual.dot(Z)  # the pulls on what that fit leaves of y
 
         # 2. Find the first event on the way: a pull meets +-lam / 2, or a coefficient reaches 0.
+        #    After a share t, c + t (c_end - c) = +-(1 - t) lam / 2, or b + t (b_end - b) = 0.
         j, share = active.first_event(lam, b_now, b_end, c, c_end)
 
         # 3. Go that share of the way.
@@ -99,7 +102,8 @@ def lasso_path(
             continue  # it only repeats the active columns, so the path does not bend
         knots.setdefault(lam, b.copy())  # events that tie share one knot
 
-    return _read_between(Knots(knots, active.b_noise), problem, lams)
+    # 5. Between knots the path is straight. Its `.coef` takes b back to the units of X.
+    return _interpolate_path(Knots(knots, active.b_noise), problem, lams)
 
 
 class SignedActiveSet(ActiveSet):
@@ -129,7 +133,7 @@ class SignedActiveSet(ActiveSet):
         gap[A], overshoot[A] = s * b, -s * b_end
         if self._spanned:
             overshoot[self._spanned] = 0
-        return _least_share(np.maximum(gap, self._zeros), overshoot, self._noise)
+        return _step_length(np.maximum(gap, self._zeros), overshoot, self._noise)
 
     def enter(self, j: int, sign: int) -> bool:
         """Make variable j active, unless the active ones span its column."""
@@ -145,12 +149,13 @@ class SignedActiveSet(ActiveSet):
         self.signs[j], self._noise[j], self._spanned = 0, self.c_noise[j], []
 
 
-def _least_share(gap: Floats, overshoot: Floats, noise: Floats) -> tuple[int | None, float]:
+def _step_length(gap: Floats, overshoot: Floats, noise: Floats) -> tuple[int | None, float]:
     """The least gap / (gap + overshoot), of the variables that overshoot by more than noise.
 
-    Of events that tie up to rounding, the lowest column goes first, and the others follow after a
+    Of events that tie up to rounding, the lam_min column goes first, and the others follow after a
     share of 0 if they are still due. In that order (Bland's rule) the search cannot cycle.
     """
+    # The least share has the largest overshoot / gap. `noise` and 1e-15 only decide ties.
     real_overshoot = overshoot - noise
     ratios = real_overshoot / (gap + noise)
     largest = ratios.item(ratios.argmax())
@@ -192,14 +197,14 @@ def _check_lams(lams: Data, problem: Problem) -> Floats | None:
     return None
 
 
-def _steps(problem: Problem) -> Iterator[int]:
+def _steps_up_to_limit(problem: Problem) -> Iterator[int]:
     """Far more steps than any path needs, with a progress bar unless this is one fold of many."""
     steps = range(100 * min(problem.n, problem.p) + 1000)
     yield from steps if problem.is_fold else progress(iter(steps), "Following the lasso path")
     raise ValueError("The lasso path does not end. Drop columns that nearly copy others.")
 
 
-def _read_between(knots: Knots, problem: Problem, lams: Floats | None) -> "LassoPath":
+def _interpolate_path(knots: Knots, problem: Problem, lams: Floats | None) -> "LassoPath":
     steps = knots.lam if lams is None else lams
     beta = knots.at(steps)
     warn_if_inexact(problem, beta, steps)
@@ -230,7 +235,7 @@ class LassoPath(PenalisedPath):
         """The lasso on the same data at other penalties, read off between the knots."""
         lams = check_penalties(lams)
         knots = self.knots if lams[-1] >= self.knots.lam[-1] else self._all_knots
-        return _read_between(knots, self.problem, lams)
+        return _interpolate_path(knots, self.problem, lams)
 
     def for_tuning(self) -> "LassoPath":
         """A grid of penalties in place of the knots, since each fold has knots of its own."""

@@ -7,7 +7,7 @@ from .equations import Equations
 from .glm import GLM
 from .penalties import Balance, ElasticNet
 
-MOST_STEPS = 300
+MOST_STEPS = 1000
 
 
 class NoConvergenceError(ValueError):
@@ -30,7 +30,7 @@ def newton(equations: Equations, lam: float, b: Floats, tolerance: Floats | floa
 
         # 2. A fold is done when the penalty balances all its pulls.
         balance = penalty.balance(b, pull, lam)
-        misses = (np.abs(balance.rest) / tolerance).max(axis=(1, 2))
+        misses = (penalty.miss(balance.rest) / tolerance).max(axis=(1, 2))
         unfinished = misses[folds] > (1 if step < 50 else 1000)  # by then rounding is the limit
         if not np.count_nonzero(unfinished):
             return b

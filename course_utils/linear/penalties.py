@@ -50,6 +50,10 @@ class ElasticNet:
         """The size of the pull on each variable, to be compared with lam * l1."""
         return np.abs(pull) * self.allowed
 
+    def miss(self, rest: Floats) -> Floats:
+        """By how much each variable fails its optimality condition."""
+        return np.abs(rest)
+
     def outward(self, signs: Floats, b: Floats) -> Floats:
         """How far each variable is from its corner, in the direction of its signs."""
         return signs * b
@@ -123,6 +127,10 @@ class GroupPenalty(ElasticNet):
     def strength(self, pull: Floats) -> Floats:
         """sqrt(pull' G^-1 pull) of each group."""
         return np.sqrt(self._total(pull * self._times(pull, inverse=True)).clip(0)) * self.allowed
+
+    def miss(self, rest: Floats) -> Floats:
+        """By how much each group fails its optimality condition."""
+        return np.where(self.alone, np.abs(rest), self.strength(rest))
 
     def outward(self, signs: Floats, b: Floats) -> Floats:
         """How far each group is from its corner, in the direction of its signs."""

@@ -58,9 +58,9 @@ def ridge_path(
     # 2. Least squares has these coefficients along the principal directions, the columns of V.
     least_squares = U.T @ problem.y / d
 
-    # 3. Ridge keeps a share of each, and least where the inputs vary least.
+    # 3. Ridge multiplies each by d^2 / (d^2 + lam), so directions of low variance shrink most.
     shrinkage = d**2 / (d**2 + lams[:, None])
-    beta = (shrinkage * least_squares) @ V.T
+    beta = (shrinkage * least_squares) @ V.T  # for Z; `.coef` is in the units of X
     return RidgePath("ridge", problem, beta, lams)
 
 

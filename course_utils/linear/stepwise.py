@@ -49,11 +49,11 @@ def forward_stepwise(
 
     order = []
     for _ in progress(range(candidates.most_to_add(max_size)), "Adding variables"):
-        # 1. Nothing is refitted. With r and z for what the model leaves of y and of a column,
-        #    adding the column would lower RSS by (z'r)^2 / z'z.
+        # 1. Nothing is refitted. Let r and z be the residuals of y and of a column, regressed on
+        #    the model. Adding the column would lower RSS by (z'r)^2 / z'z.
         gains = model.gains()
 
-        # 2. Take the best, unless the model already spans every column.
+        # 2. Take the best. A column that the model already spans has the gain -inf.
         best = _first_largest(gains, model.rounding)
         if gains[best] == -np.inf:
             break
@@ -61,7 +61,9 @@ def forward_stepwise(
 
         # 3. Regress it out of y and out of all the other columns: one step of a QR decomposition.
         model.add(best)
-    return candidates.nested_path("forward stepwise", order, (model.chosen, model.triangle()))
+
+    # 4. The first k rows and columns of the triangle R give the coefficients at size k.
+    return candidates.nested_path("forward stepwise", order, qr=(model.chosen, model.triangle()))
 
 
 @path_function(takes=["max_size", "groups", "weights"])

@@ -16,6 +16,7 @@ from .stepwise import backward_stepwise, forward_stepwise
 
 MOST_VARIABLES = 50  # for subsets of every size, when there are rows enough for bounds to work
 MOST_SUBSETS = 10**9  # otherwise
+MOST_CONDITION = 1e5  # the condition number up to which columns count as independent
 MOST_TO_LIST = 18  # variables, for all_subsets
 
 
@@ -62,15 +63,19 @@ def best_subset(
     # 2. Start with one branch, in which nothing is chosen and everything is free.
     frontier = Frontier(_root(candidates, incumbents.most))
     for branches in frontier:  # many at a time, for speed
-        # 3. Try the subsets of each branch whose RSS is at hand. Some may become incumbents.
-        branches.try_nearest_subsets(incumbents)
+        # 3. Try the chosen variables plus the best free one and, where it is cheap, plus all the
+        #    free ones or all but one.
+        branches.update_incumbents(incumbents)
 
         # 4. Bound: keep a branch only if, at some size, its bound beats the incumbent's RSS.
+        #    With independent columns each size has its own bound: dropping d free variables raises
+        #    RSS at least as much as dropping the d-th cheapest alone.
         sizes, bounds = branches.lower_bounds()
         hopeful = np.any(bounds < incumbents.rss_to_beat(sizes), axis=1)
 
         # 5. Branch: split each that is kept in two, with and without one of its free variables.
-        frontier.add(branches.split(hopeful, incumbents))
+        #    One with room for only two more is not split: every pair is tried.
+        frontier.set_children(branches.split(hopeful, incumbents))
 
     # No branch is left that could hold a better subset, so the incumbents are the best.
     return candidates.separate_path("best subset", incumbents.subsets)
@@ -85,7 +90,8 @@ def _root(candidates: Candidates, most: int) -> Branches:
     vectors, y, bound = compress(vectors[None], y[None])
     owners = np.repeat(order, candidates.widths(order))[None]
     parts = np.zeros((1, most + 1), dtype=int), np.zeros(1, dtype=int), owners, vectors, y, bound
-    if owners.size == len(order) == y.size and np.linalg.cond(vectors[0]) < 1e5:
+    # Without groups or near collinearity, use the tighter bounds.
+    if owners.size == len(order) == y.size and np.linalg.cond(vectors[0]) < MOST_CONDITION:
         return IndependentBranches(*parts, np.linalg.inv(vectors).mT)
     return Branches(*parts)
 

@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import TimeSeriesSplit
 
 import course_utils as cu
-from tests.linear.outcomes import FAMILIES, as_columns, deviances, sample
+from tests.linear.outcomes import FAMILIES, as_columns, deviances, sample, violation
 
 PATHS = [cu.ridge_path, cu.lasso_path, cu.elastic_net_path, cu.relaxed_lasso_path]
 families = pytest.mark.parametrize("family", FAMILIES)
@@ -73,6 +73,15 @@ def test_folds_of_every_kind(family, case):
     assert cv.errors == pytest.approx(expected, rel=2e-4)
 
 
+@pytest.mark.slow
+@families
+@pytest.mark.parametrize(("n", "p"), [(2000, 60), (60, 1000)])
+def test_the_path_that_is_solved_with_its_folds_is_optimal(family, n, p):
+    X, y, *_ = sample(family, n, p)
+    cv = cu.cross_validate(cu.lasso_path, X, y, 3, family=family, penalty_factors=np.ones(p))
+    assert violation(cv.path, X, y) < 1e-6
+
+
 def test_scores():
     X, y, weights, _ = sample("binomial")
     X, options = X.round(), {"family": "binomial", "weights": weights, "lams": [1e3, 40, 2]}
@@ -124,6 +133,7 @@ def test_a_fold_that_cannot_be_fitted_is_named(family, cause):
 
 
 @pytest.mark.parametrize("method", PATHS)
+@pytest.mark.slow
 def test_default_tuning_on_iris(method):
     X, y = cu.load_iris()
     cv = cu.cross_validate(method, X, y, 5, family="multinomial")

@@ -20,7 +20,7 @@ def weighted(family, n=80, p=6):
 
 @families
 @pytest.mark.parametrize("method", PATHS)
-@pytest.mark.parametrize("groups", [None, list("aabbbc")])
+@pytest.mark.parametrize("groups", [None, pytest.param(list("aabbbc"), marks=pytest.mark.slow)])
 def test_whole_weights_equal_repeated_rows(family, method, groups):
     X, y, weights, rows = weighted(family)
     ours = method(X, y, family=family, groups=groups, weights=weights)
@@ -107,6 +107,7 @@ def test_group_lasso_agrees_with_proximal_gradient_descent(family, l2_ratio):
 
 
 @families
+@pytest.mark.slow
 def test_group_lasso_ignores_the_coding(family):
     X, y, groups = with_levels(family)
     path = cu.lasso_path(X, y, family=family, groups=groups)
@@ -119,7 +120,8 @@ def test_group_lasso_ignores_the_coding(family):
 
 @families
 @pytest.mark.parametrize("kind", sorted(set(KINDS) - {"near copies"}))
-@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2))])
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_group_lasso_is_optimal_on_awkward_designs(family, kind, seed):
     X, y = design(kind, seed)
     rng = np.random.default_rng(seed)
