@@ -169,7 +169,8 @@ class WarmSolver:
         self._screen.look_ahead(lam, b)
         while True:
             equations, columns = self._screen.equations, self._screen.columns
-            part = newton(equations, lam, b.take(columns, -1), tolerance.take(columns, -1))
+            own = (values.take(columns, -1) for values in (b, tolerance, self.b))
+            part = newton(equations, lam, *own)
             b = np.zeros(b.shape)
             b[..., columns] = part
             if self._screen.confirms(lam, b):

@@ -14,15 +14,22 @@ class NoConvergenceError(ValueError):
     """The optimality conditions could not be met."""
 
 
-def newton(equations: Equations, lam: float, b: Floats, tolerance: Floats | float) -> Floats:
-    """Minimise deviance + penalty in every fold, from the guess b.
+def newton(
+    equations: Equations,
+    lam: float,
+    b: Floats,
+    tolerance: Floats | float,
+    last: Floats | None = None,
+) -> Floats:
+    """Minimise deviance + penalty in every fold, from b, which may be a guess made from `last`.
 
     Near b, the deviance is like a weighted RSS: that of the working response
     eta + (y - mean) / W, with the family's working weights W. So each step is a penalised least
     squares fit. The steps end when the optimality conditions hold to within `tolerance`.
     """
     model, penalty = equations.model, equations.penalty
-    folds, pull, record = np.arange(len(b)), np.empty(b.shape), Record(model, penalty, lam, b)
+    folds, pull = np.arange(len(b)), np.empty(b.shape)
+    record = Record(model, penalty, lam, b if last is None else last, b)
     for step in range(MOST_STEPS):
         # 1. The residuals y - mean pull on each coefficient, just as in least squares.
         mean = model.family.mean(model.eta(b[folds]))
@@ -79,13 +86,18 @@ def weighted_least_squares(
 class Record:
     """Where each fold's last step began, so that a bad step can be taken back."""
 
-    def __init__(self, model: GLM, penalty: ElasticNet, lam: float, b: Floats) -> None:
+    def __init__(
+        self, model: GLM, penalty: ElasticNet, lam: float, last: Floats, b: Floats
+    ) -> None:
         self._model, self._penalty, self._lam = model, penalty, lam
-        self._before, self.safe, self._least = b, b, np.full(len(b), np.inf)
+        self._before, self.safe, self._least = last, b, np.full(len(b), np.inf)
 
     def undo_overshoots(self, b: Floats, folds: Indices, misses: Floats) -> tuple[Floats, Indices]:
-        """b, and the folds in which it stands. A new low in `misses` is proof enough of that."""
-        for fold in folds[misses[folds] > 0.5 * self._least[folds]]:
+        """b, and the folds in which it stands. A short step to a new low in `misses` is trusted."""
+        doubtful = misses > 0.5 * self._least
+        if self._model.family.name != "gaussian":  # whose b has the units of y
+            doubtful |= np.abs(b - self._before).max(axis=(1, 2)) > 2
+        for fold in folds[doubtful[folds]]:
             before = self._before[fold]
             limit = self._objective(before, fold) + 10 * self._model.rounding
             if self._objective(b[fold], fold) > limit:

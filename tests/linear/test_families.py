@@ -177,7 +177,7 @@ def test_a_huge_offset_moves_only_the_intercept(family, shift):
 
 
 @families
-@pytest.mark.parametrize("spread", [30, 300])
+@pytest.mark.parametrize("spread", [30, 300, 1000])
 def test_a_wild_offset_does_not_overflow(family, spread):
     X, y, _, offset = sample(family)
     path = cu.lasso_path(X, y, [20, 1], family=family, offset=spread * offset)
