@@ -4,10 +4,9 @@ All get the same standardised data, folds and penalties, and fit all rows as wel
 penalties are glmnet's default range: 100, down to 1e-4 of lam_max, or to 1e-2 with p > n. Times
 are processor time on one thread, the least of a few runs. The inputs have correlation 0.5.
 
-Each peer runs at its default threshold, and at the loosest power of ten at which its fit to all
-rows meets the optimality conditions as ours does, to 1e-6 of lam_max. `miss` is the worst miss of
-those conditions in that fit. A peer whose default already takes 5 times as long as we do is not
-tightened.
+Each peer runs at its default threshold. That is then tightened until its fit to all rows meets the
+optimality conditions as ours does, to 1e-6 of lam_max, or until it takes 6 times as long as we do.
+`miss` is the worst miss of those conditions, so above 1e-6 the last ratio is a lower bound.
 
 glmnet takes part if R has it. adelie needs an older NumPy, so install it in an environment of its
 own, and set ADELIE_PYTHON to that interpreter. Arguments choose the rows, as in "binomial lasso".
@@ -44,13 +43,13 @@ options <- list(X, y, family = a[1], alpha = as.numeric(a[2]), lambda = read("la
 path <- coef(do.call(glmnet, options))
 writeBin(unlist(lapply(c(path), as.vector)), "b")
 times <- c()
-while (a[5] == "time" && length(times) < 5 && sum(times) < 1.5)
+while (length(times) < 5 && sum(times) < 0.5)
   times <- c(times, sum(system.time(do.call(cv.glmnet, c(options, list(foldid = folds))))[1:2]))
-cat(min(times, 1e9))
+cat(min(times))
 """
 ADELIE = """
 import sys, time, adelie, numpy as np
-family, alpha, width, tol, task = sys.argv[1:]
+family, alpha, width, tol = sys.argv[1:]
 y, lambdas = np.fromfile("y"), np.fromfile("lambdas")
 X, folds = np.fromfile("X").reshape(-1, len(y)).T, np.arange(len(y)) % 10
 y = np.eye(3)[y.astype(int)] if family == "multinomial" else y
@@ -61,12 +60,12 @@ def fit(rows):
         irls_tol=float(tol), max_iters=10**8, early_exit=False, progress_bar=False)
 path, times = fit(folds >= 0), []
 np.column_stack([path.intercepts, path.betas.toarray()]).tofile("b")
-while task == "time" and len(times) < 5 and sum(times) < 1.5:
+while len(times) < 5 and sum(times) < 0.5:
     start = time.process_time()
     for k in range(11):
         fit(folds != k).betas @ X[folds == k].T
     times.append(time.process_time() - start)
-print(min([*times, 1e9]))
+print(min(times))
 """
 
 
@@ -119,11 +118,11 @@ class Race:
         rest = np.linalg.norm(slope - bound * b / np.maximum(size, 1e-300), axis=-1, keepdims=True)
         return (rest - bound * (size == 0)).max() / self.lam_max
 
-    def peer(self, name, threshold, task):
+    def peer(self, name, threshold):
         """The seconds that its cross-validation takes, and the miss of its fit to all rows."""
         theirs = [cu.to_glmnet(lam, self.n, self.l2_ratio, y_sd=1) for lam in self.lams]
         program = ["Rscript"] if name == "glmnet" else [os.environ["ADELIE_PYTHON"]]
-        arguments = [self.family, theirs[0]["alpha"], self.width, threshold, task]
+        arguments = [self.family, theirs[0]["alpha"], self.width, threshold]
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "script").write_text(GLMNET if name == "glmnet" else ADELIE)
             lambdas = np.array([own["lambda"] for own in theirs])
@@ -156,13 +155,12 @@ def run(race):
         and race.family != "multinomial",  # it joins classes
     }
     for name in filter(peers.get, peers):
-        seconds, miss = race.peer(name, 1e-7, "time")
+        seconds, miss = race.peer(name, 1e-7)
         cells, threshold, tight = [name, f"{seconds / ours:.1f}", f"{miss:.0e}"], 1e-7, seconds
-        while miss > 1e-6 and tight < 5 * ours and threshold > 1e-20:
+        while miss > 1e-6 and tight < 6 * ours and threshold > 1e-20:
             # The threshold bounds a squared change, so the miss follows its square root.
-            threshold /= 10 ** max(int(2 * np.log10(miss / 1e-6)) - 1, 1)
-            if (miss := race.peer(name, threshold, "fit")[1]) <= 1e-6 or threshold <= 1e-20:
-                tight = race.peer(name, threshold, "time")[0]
+            threshold /= 10 ** int(np.clip(2 * np.log10(miss / 1e-6), 1, 2))
+            tight, miss = race.peer(name, threshold)
         print(start, " | ".join([*cells, f"{tight / ours:.1f}", f"{miss:.0e}"]), "|", flush=True)
     if str(race).startswith("binomial lasso") and race.n < 1000:  # larger ones take minutes
         print(start, f"LogisticRegressionCV | {race.scikit_learn() / ours:.1f} | | | |", flush=True)

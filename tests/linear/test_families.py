@@ -137,6 +137,7 @@ def test_max_size_ends_the_path():
 
 @pytest.mark.parametrize("method", PATHS)
 @pytest.mark.parametrize("family", ["binomial", "multinomial"])
+@pytest.mark.slow
 def test_separable_classes_end_the_path_with_a_reason(method, family):
     X = sample(family)[0]
     y = np.digitize(X[:, 0], [0] if family == "binomial" else [-0.5, 0.5])

@@ -30,6 +30,7 @@ def by_hand(method, X, y, folds, lams, weights, offset=None, **options):
         yield np.average(losses, axis=1, weights=weights[test])
 
 
+@pytest.mark.slow
 @families
 @pytest.mark.parametrize("method", PATHS)
 @pytest.mark.parametrize(
@@ -61,6 +62,7 @@ def test_folds_slice_the_weights_of_least_squares(method):
 
 @families
 @pytest.mark.parametrize("case", ["tall", "wide", "many folds", "time order", "outlier"])
+@pytest.mark.slow
 def test_folds_of_every_kind(family, case):
     X, y, weights, _ = sample(family, *{"tall": (1200, 30), "wide": (60, 900)}.get(case, (80, 6)))
     folds = pairs(len(y), 27 if case == "many folds" else 3)

@@ -20,7 +20,8 @@ def weighted(family, n=80, p=6):
 
 @families
 @pytest.mark.parametrize("method", PATHS)
-@pytest.mark.parametrize("groups", [None, pytest.param(list("aabbbc"), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("groups", [None, list("aabbbc")])
+@pytest.mark.slow
 def test_whole_weights_equal_repeated_rows(family, method, groups):
     X, y, weights, rows = weighted(family)
     ours = method(X, y, family=family, groups=groups, weights=weights)
@@ -89,6 +90,7 @@ def bases(X, groups):
 
 @families
 @pytest.mark.parametrize("l2_ratio", [0, 0.3])
+@pytest.mark.slow
 def test_group_lasso_agrees_with_proximal_gradient_descent(family, l2_ratio):
     X, y, groups = with_levels(family)
     blocks, Y, lam, rate = bases(X, groups), as_columns(family, y), 16, 1 / 600
