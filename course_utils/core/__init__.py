@@ -9,7 +9,6 @@ options                    single options, such as `seed`
 resampling, pooling        folds, the cross-validation loop, and the one-standard-error rule
 abilities                  what a path function declares that it can do
 printing                   how a result is shown
-logistic                   Newton's method for logistic regression
 """
 
 # ruff: noqa: F401

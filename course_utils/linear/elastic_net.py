@@ -21,7 +21,7 @@ from .svd import thin_svd
 from .threads import one_thread
 
 
-@path_function(takes=[*TAKES, "l2_ratio"], refits=True)
+@path_function(takes=[*TAKES, "groups", "max_size", "l2_ratio"], refits=True)
 @one_thread()
 def elastic_net_path(
     X: Data,

@@ -31,12 +31,15 @@ def follow(
     lams: Floats | None,
     gamma: float = 1.0,
     too_large: Callable[[Floats], bool] | None = None,
+    n_lams: int = 100,
 ) -> Solutions:
     """Solve at each penalty from the largest down. Below gamma = 1, mix in an unpenalised refit."""
     solver, stopped = WarmSolver(model, penalty), None
     refit, support = solver.b, penalty.allowed & penalty.free
     found: list[tuple[float, Floats]] = []
-    for lam in progress(solver.default_lams() if lams is None else lams, "Following the path"):
+    for lam in progress(
+        solver.default_lams(n_lams) if lams is None else lams, "Following the path"
+    ):
         exists = np.ones(len(refit), dtype=bool)
         try:
             if lam > 0:
@@ -127,20 +130,20 @@ class WarmSolver:
         bounds = self.lam_max * np.where(penalty.alone, l1, l1.clip(max=0.5))
         self._strongest = np.minimum(strongest, np.where(l1 > 0, bounds, np.inf))
 
-    def default_lams(self) -> Iterator[float]:
-        """100 penalties, even in log(lam); and more for as long as the fit is still held back."""
+    def default_lams(self, count: int) -> Iterator[float]:
+        """`count` penalties, even in log(lam); and more while the fit is still held back."""
         if self.lam_max == 0:
             yield 0.0
             return
         model, problem = self._model, self._model.problem
         lowest = self.lam_max * (1e-4 if problem.n > problem.p + 1 else 1e-3)
         lowest = (1e-3 * self._halving).min(initial=lowest)
-        for step in range(300):
-            if step >= 100:
+        for step in range(3 * count):
+            if step >= count:
                 before, last = (model.deviance(b[0]) for _, b in self._history[-2:])
                 if last > 0.999 * before or np.count_nonzero(self.b[0]) > 0.95 * problem.n:
                     return
-            yield self.lam_max * (lowest / self.lam_max) ** (step / 99)
+            yield self.lam_max * (lowest / self.lam_max) ** (step / (count - 1))
 
     def separates(self) -> bool:
         """Whether the fit to all rows leaves less than a thousandth of the classes' deviance."""

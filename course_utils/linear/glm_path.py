@@ -30,7 +30,7 @@ from .threads import one_thread
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-OPTIONS = ["offset", "force", "penalty_factors", "groups", "max_size"]
+OPTIONS = ["offset", "force", "penalty_factors", "groups", "max_size", "n_lams"]
 TAKES = ["lams", "family", "weights", "offset", "force"]  # what callers in folds may set
 
 
@@ -58,6 +58,7 @@ def glm_path(
     penalty_factors: Any = None,
     groups: Any = None,
     max_size: int | None = None,
+    n_lams: int | None = None,
     folds: Splits | None = None,
 ) -> Any:
     """Minimise deviance + lam * sum(l2_ratio * b^2 + (1 - l2_ratio) * |b|), by `newton`.
@@ -71,7 +72,8 @@ def glm_path(
         l2_ratio = 1 / (1 + (float(sd) or 1.0)) if family == "gaussian" else 0.5
     l2_ratio = check_range("l2_ratio", l2_ratio, 0, 1)
     most = np.inf if max_size is None else check_count("max_size", max_size, len(variables.forced))
-    charges = Charges(variables, variables.factors(penalty_factors), l2_ratio, standardize, most)
+    grid = most, 100 if n_lams is None else check_count("n_lams", n_lams, 2)
+    charges = Charges(variables, variables.factors(penalty_factors), l2_ratio, standardize, *grid)
     return _solve(method, model, charges, gamma, lams, folds)
 
 
@@ -83,7 +85,7 @@ def _solve(
         batch = model.with_folds([train for train, _ in folds])
         batch = batch if _keeps_digits(batch) else model
     too_large = charges.too_large if charges.max_size < np.inf else None
-    found = follow(batch, charges.penalty(batch), lams, gamma, too_large)
+    found = follow(batch, charges.penalty(batch), lams, gamma, too_large, charges.n_lams)
     if found.stopped and lams is not None and gamma == 1:
         warnings.warn(f"The path ends early. {found.stopped}", stacklevel=5)
     b = found.b[:, 0].copy()

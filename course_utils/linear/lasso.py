@@ -22,7 +22,7 @@ from .threads import one_thread
 MOST_WORK = 1e10  # min(n, p)^2 * p, to which the time for a whole path is proportional
 
 
-@path_function(takes=TAKES, refits=True)
+@path_function(takes=[*TAKES, "groups", "max_size"], refits=True)
 @one_thread()
 def lasso_path(
     X: Data,
@@ -57,6 +57,7 @@ def lasso_path(
     penalty_factors  A multiplier of each variable's penalty. inf keeps the variable out.
     groups           A label for each column. Columns with one label enter together.
     max_size         The path ends before it has more variables than this.
+    n_lams           A grid of this many penalties, in place of 100 or the exact knots.
 
     With any but `weights`, the path is found at about 100 penalties, by `linear.newton.newton`.
 
@@ -257,7 +258,7 @@ class LassoPath(PenalisedPath):
         return self.at(lam=np.interp(s * norms[-1], norms, self._all_knots.lam))
 
 
-@path_function(takes=TAKES, refits=True)
+@path_function(takes=[*TAKES, "groups", "max_size"], refits=True)
 def relaxed_lasso_path(
     X: Data,
     y: Data,

@@ -204,13 +204,14 @@ class GroupPenalty(ElasticNet):
 
 @dataclass(frozen=True, eq=False)
 class Charges:
-    """What the user chose: the `variables`, a factor for each, the mix, scales and limit."""
+    """What the user chose: the `variables`, a factor for each, the mix, scales and grid."""
 
     variables: Variables
     factors: Floats
     l2_ratio: float
     standardize: bool
     max_size: float = np.inf
+    n_lams: int = 100
 
     def too_large(self, b: Floats) -> bool:
         """Whether one fold's b has more than `max_size` variables in use."""

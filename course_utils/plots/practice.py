@@ -1,4 +1,4 @@
-"""The pictures of a comparison of methods and of stability selection."""
+"""The pictures of a comparison of methods, of stability selection and of split intervals."""
 
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from .style import BLUE, GREY, INK, PALE, axes_or_new, colour
 
 if TYPE_CHECKING:
     from ..practice.compare import Comparison
+    from ..practice.splitting import SplitInference
     from ..practice.stability import Stability
 
 FAR = 3  # an error this many times the others' would squeeze them together
@@ -48,12 +49,38 @@ def plot_stability(
     rows = np.arange(len(top))
     ax.barh(rows, top, color=[BLUE if share >= stability.threshold else GREY for share in top])
     ax.axvline(stability.threshold, color=INK, ls="--", lw=1)
-    ax.set_yticks(
-        rows, [as_text(name if len(name) < 30 else f"{name[:28]}…") for name in top.index]
-    )
+    ax.set_yticks(rows, map(_short, top.index))
     ax.set(xlim=(0, 1), ylim=(len(top) - 0.5, -0.5))
     ax.set_xlabel(f"share of {stability.halves} halves in which it was chosen")
     ax.set_ylabel("variable" if p <= most else f"the top {len(top)} of {p} variables")
     count = f"{len(stability.selected)} of {p}"
     ax.set_title(title or f"Variables that reach the threshold of {stability.threshold:g}: {count}")
     return ax
+
+
+def plot_intervals(
+    inference: "SplitInference", *, ax: Axes | None = None, title: str | None = None, most: int = 20
+) -> Axes:
+    """Draw the intervals, times their columns' standard deviations so that they share an axis.
+
+    Of more than `most`, those with the least p-values are drawn.
+    """
+    ax, found = axes_or_new(ax), inference.intervals
+    shown = found[np.isfinite(found["se"])].nsmallest(most, "p_value")
+    shown = shown[["coef", "low", "high"]].mul(inference.spread[shown.index], axis=0)
+    for row, (coef, low, high) in enumerate(shown.to_numpy()):
+        shade = GREY if low <= 0 <= high else BLUE
+        ax.errorbar(coef, row, xerr=high - coef, fmt="o", color=shade, ms=4, capsize=2)
+    ax.axvline(0, color=INK, ls="--", lw=1)
+    ax.set_yticks(np.arange(len(shown)), map(_short, shown.index))
+    ax.set_ylim(max(len(shown), 1) - 0.5, -0.5)
+    ax.set_xlabel(f"change in {inference.scale} for one standard deviation of the column")
+    if len(shown) < len(found):
+        ax.set_ylabel(f"the clearest {len(shown)} of {len(found)} coefficients")
+    heading = f"{number(100 * inference.level)} % intervals, from rows that had no vote"
+    ax.set_title(title or (heading if len(found) else "No variable was chosen"))
+    return ax
+
+
+def _short(name: str) -> str:
+    return as_text(name if len(name) < 36 else f"{name[:18]}…{name[-16:]}")

@@ -1,10 +1,11 @@
 from .compare import compare_methods as compare_methods
+from .estimators import PathClassifier as PathClassifier
 from .estimators import PathRegressor as PathRegressor
-from .estimators import RankSelector as RankSelector
-from .estimators import WrapperSelector as WrapperSelector
 from .misreading import reading_advice as reading_advice
 from .preparation import Preparation as Preparation
 from .reading import read_table as read_table
 from .screening import check_table as check_table
+from .selectors import RankSelector as RankSelector
+from .selectors import WrapperSelector as WrapperSelector
 from .splitting import split_inference as split_inference
 from .stability import stability_selection as stability_selection

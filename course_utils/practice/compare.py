@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,16 +11,26 @@ from scipy.special import stdtrit
 from sklearn.pipeline import Pipeline
 
 from ..arrays import Data, Indices
-from ..core import PrintsAsTable, as_table, as_target, check_choice, listing, make_splits
+from ..core import (
+    PrintsAsTable,
+    Split,
+    Target,
+    as_table,
+    as_target,
+    check_choice,
+    listing,
+    make_splits,
+)
 from ..core.pooling import RULES, FoldErrors, at_most, choose
-from ..progress import progress
 from .classifiers import CLASSIFIERS
+from .doubts import leaks, odd_rows, too_good
 from .identifiers import without_identifiers
-from .regressors import REGRESSORS
-from .screening import leaks
+from .regressors import FOR_COUNTS, REGRESSORS
+from .scores import FOR_CLASSES, FOR_NUMBERS, losses
 from .stability import Stability, check_threshold, halves_like
-from .study import Fitted, Method, Study
-from .targets import check_target
+from .study import Fitted, Method, Predicted, Study
+from .targets import check_target, family_for, has_rare_class, kind_for
+from .workers import share_out
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,12 +40,26 @@ MOST_FOLDS = 20
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(PrintsAsTable):
-    """Each method's held-out errors in the `outer` folds, and the method `fitted` to all rows."""
+    """What each method predicted for each fold's `held_out` rows, and its fit to all rows."""
 
     study: Study
-    outer: FoldErrors
+    held_out: list[dict[str, Predicted]]
     fitted: dict[str, Fitted]
     notes: list[str]
+
+    @property
+    def family(self) -> str:
+        """The family of all the models: "gaussian", "poisson", "binomial" or "multinomial"."""
+        return self.study.family
+
+    @cached_property
+    def outer(self) -> FoldErrors:
+        """The errors in the outer folds, pooled."""
+        study, tested = self.study, self.study.splits.held_out
+        errors = study.splits.score(
+            lambda fold: [study.error(said, tested[fold]) for said in self.held_out[fold].values()]
+        )
+        return replace(errors, weights=np.array([study.weights[rows].sum() for rows in tested]))
 
     @property
     def errors(self) -> pd.DataFrame:
@@ -68,15 +93,33 @@ class Comparison(PrintsAsTable):
         names = self.kept.sum().sort_values(kind="stable").index
         return names[choose(self.error[names], self.se[names], "one_se")]
 
+    def predictions(self, method: str | None = None) -> pd.DataFrame:
+        """What a method, by default the best, said of each row while the row was held out.
+
+        The columns are `fold`, `observed`, `predicted` and, for each class c, `P(c)`.
+        """
+        method = check_choice("method", self.best if method is None else method, self.fitted)
+        study, said = self.study, [fold[method] for fold in self.held_out]
+        rows, mean = np.hstack(study.splits.held_out), np.concatenate([one.mean for one in said])
+        folds = np.repeat(np.arange(len(said)), [len(one.mean) for one in said])
+        table = {"fold": folds, "observed": study.y[rows], "predicted": mean}
+        if study.target.classes is not None:
+            table["predicted"] = study.classes[np.hstack([one.named for one in said])]
+            table |= {f"P({name})": mean[:, k] for k, name in enumerate(study.classes)}
+        return pd.DataFrame(table, study.X.index[rows]).iloc[np.argsort(rows, kind="stable")]
+
     def pipeline(self, method: str) -> Pipeline:
         """The method fitted to all rows, as a scikit-learn pipeline that predicts from raw rows.
 
-        It may hold choices that were made on these rows, and their folds. So take its error from
-        `error`, not from cross-validating it again, and for other rows run a new comparison.
+        It asks only for the columns that it uses. It may hold choices that were made on these
+        rows, and their folds. So take its error from `error`, not from cross-validating it again,
+        and for other rows run a new comparison.
         """
         return self.fitted[check_choice("method", method, self.fitted)].pipeline
 
-    def stability(self, method: str, pairs: int = 10, threshold: float = 0.75) -> Stability:
+    def stability(
+        self, method: str, pairs: int = 10, threshold: float = 0.75, n_jobs: int | None = None
+    ) -> Stability:
         """Rerun the whole method on both halves of `pairs` random splits, and count its choices.
 
         A half is made of whole `row_groups` or, if the folds were listed, of whole folds; few
@@ -86,10 +129,12 @@ class Comparison(PrintsAsTable):
         chosen = _methods_for(study)[check_choice("method", method, self.fitted)]
         halves, notes = halves_like(study.splits, pairs)
         try:
-            fits = [chosen.fit(study.training(rows)) for rows in progress(halves, "Halves")]
+            kept = share_out(
+                partial(_selected_on, study, chosen), halves, study.workers(n_jobs), "Halves"
+            )
         except ValueError as error:
             raise ValueError(f"On half of the rows, {method} failed: {error}") from error
-        used = np.array([study.X.columns.isin(fit.selected) for fit in fits])
+        used = np.array([study.X.columns.isin(names) for names in kept])
         shares = pd.DataFrame({"tuned": used.mean(axis=0)}, index=study.X.columns)
         return Stability(method, shares, threshold, len(halves), notes)
 
@@ -105,13 +150,30 @@ class Comparison(PrintsAsTable):
 
         return plot_comparison(self, **options)
 
+    def plot_predictions(self, method: str | None = None) -> list["Axes"]:
+        """Draw a method's held-out residuals or, for classes, its ROC and calibration curves."""
+        from ..plots.predictions import plot_probabilities, plot_residuals
+
+        method = self.best if method is None else method
+        table = self.predictions(method)
+        if self.study.target.classes is None:
+            return plot_residuals(table, method, counts=self.family == "poisson")
+        chances = table.iloc[:, 3:].set_axis(self.study.classes, axis=1)
+        return plot_probabilities(table["observed"], chances, method)
+
     def _doubts(self) -> list[str]:
-        """Some method wins even on pure noise. A paired t-test of the folds is a rough guard."""
-        if "no inputs" not in self.fitted or len(self.fitted) == 1:
-            return []
-        baseline = self.errors[["no inputs"]].to_numpy()
-        gain = replace(self.outer, errors=baseline - self.outer.errors)
-        margin = stdtrit(len(baseline) - 1, 0.975) * gain.se
+        notes = []
+        if self.study.target.classes is None:
+            said = self.predictions(self.best)
+            missed = losses(self.study.score, *said[["observed", "predicted"]].to_numpy().T)
+            notes = odd_rows(pd.Series(missed, said.index))
+        if perfect := too_good(self.error.min(), self.study.plain_error):
+            return perfect
+        if notes or "no inputs" not in self.fitted or len(self.fitted) == 1:
+            return notes
+        # Some method wins even on pure noise. A paired t-test of the folds is a rough guard.
+        gain = replace(self.outer, errors=self.errors[["no inputs"]].to_numpy() - self.outer.errors)
+        margin = stdtrit(len(self.errors) - 1, 0.975) * gain.se
         if not at_most(self.error["no inputs"], (self.outer.mean + margin).min()):
             return []
         return ["No method clearly beats 'no inputs', so the variables kept may be mere noise."]
@@ -131,13 +193,16 @@ def compare_methods(
     target: str = "auto",
     keep: Collection[str] = (),
     row_groups: Data = None,
+    family: str = "auto",
+    score: str | None = None,
+    n_jobs: int | None = None,
 ) -> Comparison:
     """Estimate each method's error on new rows, and fit it to all rows.
 
-    For numbers in y, the methods are those of the first lecture. For classes they are two
-    filters, two wrappers and the L1 penalty, all with logistic regression. "no inputs" is the
-    error to beat. X may hold text, categories and gaps: see `Preparation`, which is fitted anew
-    to the training rows of each outer fold, before inner folds of those rows tune the method.
+    For numbers in y, the methods are those of the first lecture. Counts get the penalised
+    Poisson paths, and classes the logistic ones, two filters and two wrappers. "no inputs" is the
+    error to beat. X may hold text, dates and gaps: see `Preparation`, which is fitted anew to the
+    training rows of each outer fold. Inner folds of those rows tune each method by its deviance.
 
     folds    A number, a splitter such as TimeSeriesSplit(5), a fold label for each row, or
              list(GroupKFold(5).split(X, y, groups)). The inner folds are of the same kind.
@@ -146,51 +211,68 @@ def compare_methods(
     rule     "best" tunes for the least error; "one_se" uses the one-standard-error rule.
     target   "classes" or "numbers" overrules the rule of `rank_features` for reading y.
     keep     Columns that are real inputs although they look like identifiers.
+    family   Whole numbers whose least is from 0 to 10 are taken for counts. "gaussian" or
+             "poisson" overrules this.
+    score    "deviance" (the default for numbers and counts), "squared_error", "absolute_error";
+             for classes "error_rate" (the default), "balanced_error_rate" (the default if a class
+             is rare: the mean of the classes' own error rates), "deviance" or "auc".
+    n_jobs   joblib's number of workers, by default all for a large table and otherwise one.
+             The result does not depend on it.
 
-    Identifiers, and methods that cannot take a table of this size, are left out and named in
-    `notes`. With a rare class, the error is the mean of the classes' own error rates.
+    Read the `notes`. They name what was left out, and any reason to distrust the result.
 
     >>> import course_utils as cu
     >>> compare_methods(*cu.load_diabetes(), methods=["no inputs", "lasso"]).best
     'lasso'
     """
     check_choice("rule", rule, RULES)
-    table, response = as_table(X).copy(), as_target(y, X, target)
+    target = kind_for(family, target)
+    table, response = as_table(X, dates=True).copy(), as_target(y, X, target)
     outcome, about_target = check_target(response, target)
-    table, about_columns = without_identifiers(table, keep)
+    family, about_family = family_for(outcome, family)
+    advise = row_groups is None and isinstance(folds, int)
+    table, about_columns = without_identifiers(table, keep, advise=advise)
     splits = make_splits(folds, X, y, seed=seed, classes=outcome.codes, row_groups=row_groups)
     if len(splits) > MOST_FOLDS:
         raise ValueError(
             f"{len(splits)} folds, each with folds inside it, would be slow; the limit is "
             f"{MOST_FOLDS}. For groups, give their labels as row_groups, with folds=5."
         )
-    study = Study(table, outcome, splits, rule)
+    study = Study(table, outcome, splits, rule, family, _check_score(score, outcome, family))
     feasible, about_methods = _feasible(study, methods)
-
-    def fit_each(rows: Indices) -> dict[str, Fitted]:
-        training, fitted = study.training(rows), {}
-        for name, method in feasible.items():
-            fitted[name] = method.fit(training)
-            bar.update()
-        return fitted
-
-    def held_out_errors(fold: int) -> list[float]:
-        train, test = splits[fold]
-        return [study.error(fit, test) for fit in fit_each(train).values()]
-
-    with progress(None, "Comparing methods", (len(splits) + 1) * len(feasible)) as bar:
-        outer = splits.score(held_out_errors)
-        fitted = fit_each(np.arange(len(table)))
-    outer = replace(outer, weights=np.array([study.weights[t].sum() for t in splits.held_out]))
-    notes = about_target + about_columns + leaks(table, response) + about_methods
+    work = partial(_fit_and_predict, study, feasible)
+    fitted, *held_out = share_out(work, [None, *splits], study.workers(n_jobs), "Comparing methods")
+    notes = about_target + about_family + about_columns + leaks(table, response) + about_methods
     notes += dict.fromkeys(note for fit in fitted.values() for note in fit.notes)
-    comparison = Comparison(study, outer, fitted, notes)
+    comparison = Comparison(study, held_out, fitted, notes)
     notes += comparison._doubts()
     return comparison
 
 
+def _fit_and_predict(study: Study, methods: dict[str, Method], split: Split | None) -> Any:
+    """Each method's predictions for the held-out rows or, with no split, its fit to all rows."""
+    training = study.training(np.arange(len(study.X)) if split is None else split[0])
+    fitted = {name: method.fit(training) for name, method in methods.items()}
+    if split is None:
+        return fitted
+    Z = training.preparation.transform(study.X.iloc[split[1]])
+    return {name: study.predict(fit.pipeline[-1], Z) for name, fit in fitted.items()}
+
+
+def _selected_on(study: Study, method: Method, rows: Indices) -> list[str]:
+    return method.fit(study.training(rows)).selected
+
+
+def _check_score(score: str | None, y: Target, family: str) -> str:
+    if y.classes is not None:
+        default = "balanced_error_rate" if has_rare_class(y.values) else "error_rate"
+        return check_choice("For classes, score", score or default, FOR_CLASSES)
+    score = check_choice("For numbers, score", score or "deviance", FOR_NUMBERS)
+    return "squared_error" if (score, family) == ("deviance", "gaussian") else score
+
+
 def _methods_for(study: Study) -> dict[str, Method]:
-    return REGRESSORS if study.target.classes is None else CLASSIFIERS
+    return {"gaussian": REGRESSORS, "poisson": FOR_COUNTS}.get(study.family, CLASSIFIERS)
 
 
 def _feasible(study: Study, wanted: Collection[str] | None) -> tuple[dict[str, Method], list[str]]:

@@ -1,49 +1,102 @@
-"""The course's functions as scikit-learn estimators, for Pipeline, GridSearchCV and pickle."""
+"""Path functions as scikit-learn estimators, for Pipeline, GridSearchCV and pickle."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from itertools import compress
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, RegressorMixin, is_classifier
-from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import get_tags
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..arrays import Data, Floats, Mask
-from ..core import RULES, PathMethod, Variables, as_table, check_choice, check_count, is_frame
-from ..core.tables import select_columns
+from ..arrays import Data, Floats
+from ..core import (
+    RULES,
+    PathMethod,
+    Variables,
+    as_table,
+    check_choice,
+    check_classes,
+    check_new_rows,
+    check_weights,
+    is_frame,
+)
+from ..core.tables import default_names
 from ..linear import Path, cross_validate, lasso_path
-from ..ranking import rank_features
-from ..wrappers import search_subsets
-from ..wrappers.task import may_prepare_inputs
 from .preparation import source_variables
 
 
-class _Estimator(BaseEstimator):
+class Estimator(BaseEstimator):
     """Data frames get our checks and are matched by name. Arrays get scikit-learn's checks."""
 
-    def _read(self, X: Data, y: Data, **checks: Any) -> tuple[Data, Data, Variables]:
-        """Note the training columns. Return X, y, and the variables behind any dummies."""
-        self._by_name = is_frame(X)
+    __metadata_request__fit = {"groups": True}  # as GroupKFold does, so that none is forgotten
+
+    def _read(self, X: Data, per_row: list[Data], **checks: Any) -> tuple[Data, Any, Variables]:
+        """Note the training columns. Return X, [y, weights, groups], and the variables."""
+        self._by_name, (y, weights, groups) = is_frame(X), per_row
         if self._by_name:
             validate_data(self, X, y, skip_check_array=True)
+            if isinstance(y, pd.Series) and _was_an_array(X, y):
+                X = X.set_axis(y.index)
         else:
             X, values = validate_data(self, X, y, ensure_min_samples=2, **checks)
             y = pd.Series(values, y.index) if isinstance(y, pd.Series) else values
         self._names = as_table(X).columns.tolist()
-        return X, y, source_variables(X, self._names)
+        weights = check_weights(weights, X, "sample weights")
+        return X, [y, weights, groups], source_variables(X, self._names)
 
 
 @dataclass(eq=False, repr=False)
-class PathRegressor(RegressorMixin, _Estimator):
+class PathEstimator(Estimator):
+    """What PathRegressor and PathClassifier share."""
+
+    path_function: Callable[..., Path] = lasso_path
+    _: KW_ONLY
+    rule: str = "best"
+    folds: Any = 10
+    cv: Any = None
+    seed: int = 0
+    options: dict[str, Any] | None = None
+
+    def _tune(self, X: Data, per_row: list[Data], variables: Variables, **fixed: Any) -> None:
+        """Compute the path, and keep one step of it."""
+        check_choice("rule", self.rule, RULES)
+        y, weights, groups = per_row
+        method = PathMethod.of(self.path_function, self.options)
+        fixed |= {} if weights is None else {"weights": weights}
+        if method.takes and (unknown := set(fixed).difference(method.takes)):
+            raise ValueError(
+                f"{method.function.__name__} has no option for {' or '.join(sorted(unknown))}. "
+                "Use lasso_path, ridge_path, elastic_net_path or relaxed_lasso_path."
+            )
+        options = fixed | method.given(groups=labels_of_dummies(variables)).options
+        if (folds := self.folds if self.cv is None else self.cv) is None:
+            self.fit_: Any = method.function(X, y, **options)[-1]
+        else:
+            options = {"row_groups": groups} | options
+            tuned = cross_validate(method.function, X, y, folds, self.seed, **options)
+            self.fit_ = getattr(tuned, self.rule)
+        self.selected_ = variables.using(self.fit_.selected)
+
+    def _mean(self, X: Data) -> Floats:
+        """The fit's prediction. A data frame may lack the columns that the fit does not use."""
+        check_is_fitted(self)
+        if not (self._by_name and is_frame(X)):
+            return self.fit_.predict(validate_data(self, X, reset=False))
+        values = np.zeros((len(X), len(self._names)))
+        if used := self.fit_.selected:
+            values[:, pd.Index(self._names).get_indexer(used)] = check_new_rows(X, used)
+        return self.fit_.predict(values)
+
+
+class PathRegressor(RegressorMixin, PathEstimator):
     """Fit `path_function(X, y, **options)`, and keep the step that cross-validation chooses.
 
-    `rule` is "best" for the least error or "one_se" for the one-standard-error rule. `folds` and
-    `seed` are those of `cross_validate`; folds=None takes the path's last step without tuning.
-    After a `Preparation`, the dummies of one variable enter a subset together.
+    `rule` is "best" for the least error or "one_se" for the one-standard-error rule. `folds`, or
+    `cv` as scikit-learn calls it, and `seed` are those of `cross_validate`; folds=None takes the
+    path's last step without tuning. For counts, give options={"family": "poisson"}. After a
+    `Preparation`, the dummies of one variable enter together.
 
     Fitted, it has `fit_` (a Fit), `coef_`, `intercept_` and `selected_`, and holds no data rows.
 
@@ -52,141 +105,89 @@ class PathRegressor(RegressorMixin, _Estimator):
     'lcavol'
     """
 
-    path_function: Callable[..., Path] = lasso_path
-    _: KW_ONLY
-    rule: str = "best"
-    folds: Any = 10
-    seed: int = 0
-    options: dict[str, Any] | None = None
-
-    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
+    def fit(self, X: Data, y: Data, sample_weight: Data = None, groups: Data = None) -> Self:
         """Compute the path and choose a step. Rows with one label in `groups` share a fold."""
-        check_choice("rule", self.rule, RULES)
-        method = PathMethod.of(self.path_function, self.options)
-        X, y, variables = self._read(X, y, y_numeric=True)
-        method = method.given(groups=_labels_of_dummies(variables))
-        if self.folds is None:
-            self.fit_ = method(X, y)[-1]
-        else:
-            options = {"row_groups": groups} | method.options
-            cv = cross_validate(method.function, X, y, self.folds, self.seed, **options)
-            self.fit_ = getattr(cv, self.rule)
-        self.coef_, self.intercept_ = self.fit_.coef.to_numpy(), self.fit_.intercept
-        self.selected_ = variables.using(self.fit_.selected)
+        self._tune(*self._read(X, [y, sample_weight, groups], y_numeric=True))
         return self
 
     def predict(self, X: Data) -> Floats:
         """A prediction for each row. The columns of a data frame are matched by name."""
-        check_is_fitted(self)
-        by_name = self._by_name and is_frame(X)
-        return self.fit_.predict(X if by_name else validate_data(self, X, reset=False))
+        return self._mean(X)
 
+    @property
+    def coef_(self) -> Floats:
+        """A coefficient for each column, in its own units."""
+        return self.fit_.coef.to_numpy()
 
-class _Selector(SelectorMixin, _Estimator):
-    """A selector whose `fit` sets `support_`."""
-
-    support_: Mask
-
-    def transform(self, X: Data) -> Data:
-        """The chosen columns. A DataFrame is matched by name, and keeps its names and types."""
-        check_is_fitted(self)
-        if self._by_name and is_frame(X):
-            return select_columns(X, list(compress(self._names, self.support_)))
-        return super().transform(X)
-
-    def _get_support_mask(self) -> Mask:
-        check_is_fitted(self)
-        return self.support_
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
-        return tags
+    @property
+    def intercept_(self) -> float:
+        """The intercept."""
+        return self.fit_.intercept
 
 
 @dataclass(eq=False, repr=False)
-class RankSelector(_Selector):
-    """Keep the `size` columns that `rank_features(X, y, criterion, **options)` puts first.
+class PathClassifier(ClassifierMixin, PathEstimator):
+    """`PathRegressor` for classes: a logistic or multinomial path, tuned by its deviance.
 
-    It takes nominal columns and missing values as they are, so put it before a `Preparation`.
-    If X has no more than `size` columns, all stay. Fitted, it has `ranking_` and `selected_`.
-
-    >>> import course_utils as cu
-    >>> RankSelector(size=2).fit(*cu.load_iris()).selected_
-    ['petal_length', 'petal_width']
-    """
-
-    criterion: str = "auto"
-    size: int = 10
-    _: KW_ONLY
-    options: dict[str, Any] | None = None
-
-    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
-        """Rank the columns. `groups` are the `row_groups` of the criteria that have folds."""
-        size = check_count("size", self.size, 1)
-        X, y, _ = self._read(X, y, ensure_all_finite="allow-nan")
-        options = {"row_groups": groups} | (self.options or {})
-        self.ranking_ = rank_features(X, y, self.criterion, **options)
-        self.support_ = pd.Index(self._names).isin(self.ranking_.index[:size])
-        self.selected_ = list(compress(self._names, self.support_))
-        return self
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-@dataclass(eq=False, repr=False)
-class WrapperSelector(MetaEstimatorMixin, _Selector):
-    """Keep the columns that `search_subsets(estimator, X, y, strategy, size, ...)` chooses.
-
-    With size=None the error decides, and may keep no column at all; rule="one_se" then takes the
-    smallest subset tried that is within one standard error of the best. After a `Preparation`,
-    the dummies of one variable stay together. Fitted, it has `selected_` and `by_size_`.
+    `predict` names the likeliest class, which a rare class seldom is. With balanced=True it names
+    the class whose probability is highest relative to its share of the training rows. That moves
+    only the threshold: the fit and its probabilities stay the same.
 
     >>> import course_utils as cu
-    >>> from sklearn.linear_model import LinearRegression
-    >>> WrapperSelector(LinearRegression(), size=2).fit(*cu.load_prostate()).selected_
-    ['lcavol', 'lweight']
+    >>> X, y = cu.load_iris()
+    >>> PathClassifier(cu.ridge_path, folds=3).fit(X, y).predict(X[:1]).tolist()
+    ['setosa']
     """
 
-    estimator: Any
-    strategy: str = "forward"
-    size: int | None = None
     _: KW_ONLY
-    rule: str = "best"
-    folds: Any = 5
-    seed: int = 0
-    n_jobs: int = 1
-    options: dict[str, Any] | None = None
+    balanced: bool = False
 
-    def fit(self, X: Data, y: Data, groups: Data = None) -> Self:
-        """Run the search. Rows with one label in `groups` share a fold."""
-        check_choice("rule", self.rule, RULES)
-        finite = not get_tags(self).input_tags.allow_nan
-        X, y, variables = self._read(X, y, ensure_all_finite=finite)
-        if is_classifier(self.estimator) and not is_frame(X):
+    def fit(self, X: Data, y: Data, sample_weight: Data = None, groups: Data = None) -> Self:
+        """Compute the path and choose a step. Rows with one label in `groups` share a fold."""
+        X, (y, weights, groups), variables = self._read(X, [y, sample_weight, groups])
+        if not is_frame(X):
             check_classification_targets(y)
-        options = {"groups": _labels_of_dummies(variables), "row_groups": groups}
-        options |= self.options or {}
-        settings = self.strategy, self.size, self.folds, self.seed, self.n_jobs
-        found = search_subsets(self.estimator, X, y, *settings, **options)
-        columns = found.selected if self.rule == "best" else found.one_se
-        self.by_size_, self.support_ = found.to_frame(), pd.Index(self._names).isin(columns)
-        self.selected_ = variables.using(columns)
+        codes, classes = check_classes(y, X)
+        self.classes_, codes = np.unique(np.asarray(classes)[codes], return_inverse=True)
+        counts = np.bincount(codes, weights)
+        self.class_shares_ = counts / counts.sum()
+        labels = pd.Series(self.classes_[codes], y.index if isinstance(y, pd.Series) else None)
+        family = "binomial" if len(classes) == 2 else "multinomial"
+        y = labels if isinstance(y, pd.Series) else labels.to_numpy()
+        self._tune(X, [y, weights, groups], variables, family=family)
         return self
 
-    def __sklearn_tags__(self) -> Any:
-        tags, model = super().__sklearn_tags__(), self.estimator
-        if isinstance(model, BaseEstimator):
-            takes_gaps = get_tags(model).input_tags.allow_nan
-            tags.input_tags.allow_nan = takes_gaps or may_prepare_inputs(model)
-        return tags
+    def predict_proba(self, X: Data) -> Floats:
+        """The probability of each class (columns, as in `classes_`) for each row."""
+        mean = self._mean(X)
+        return np.column_stack([1 - mean, mean]) if mean.ndim == 1 else mean
+
+    def predict(self, X: Data) -> np.ndarray:
+        """A class for each row. The columns of a data frame are matched by name."""
+        chances = self.predict_proba(X)
+        if self.balanced:  # rounded, so that a fit with no inputs is a tie for the first class
+            chances = (chances / np.maximum(self.class_shares_, 1e-12)).round(4)
+        return self.classes_[chances.argmax(axis=1)]
+
+    @property
+    def coef_(self) -> Floats:
+        """A row of coefficients for each class or, of two classes, for the second alone."""
+        return np.atleast_2d(self.fit_.coef.to_numpy().T)
+
+    @property
+    def intercept_(self) -> Floats:
+        """An intercept for each row of `coef_`."""
+        return np.atleast_1d(self.fit_.intercept)
 
 
-def _labels_of_dummies(variables: Variables) -> list[str] | None:
+def labels_of_dummies(variables: Variables) -> list[str] | None:
     """The option `groups` that keeps dummies together, if there are any."""
     labels = [variables.labels[v] for v in variables.owner]
     return None if labels == variables.names else labels
+
+
+def _was_an_array(X: Data, y: pd.Series) -> bool:
+    """Whether an earlier step may have numbered the rows afresh, as set_output("pandas") does."""
+    if not isinstance(X, pd.DataFrame) or not X.index.equals(pd.RangeIndex(len(y))):
+        return False
+    return list(X.columns) == default_names(range(X.shape[1])) or not y.index.isin(X.index).all()

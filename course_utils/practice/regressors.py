@@ -1,15 +1,14 @@
-"""The methods that `compare_methods` tries on a numeric target, and their limits."""
+"""The methods that `compare_methods` tries on numbers and on counts, and their limits."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from .. import linear
 from ..linear import Path, cross_validate
-from .estimators import PathRegressor
+from ..linear.side_by_side import MILD_RIDGE
 from .study import Fitted, Method, Shape, Training
 
 MOST_FOR_BEST_SUBSET = 30  # variables; the search runs about forty times
@@ -20,36 +19,39 @@ MOST_SPARSE_WORK = 1e9  # min(n, p)^2 * p for the lasso and its kin: up to a min
 MOST_SVD_WORK = 1e10  # the same for ridge, PCR and PLS
 LONG_PATH = 400  # min(n, p), from which the least penalised fits take most of the time
 STAGES = [34, 45, 56, 67]  # how many of 100 penalties to try, before trying the whole path
+FEW_PENALTIES = 25
 STOPPED_EARLY = (
     "In so large a table, the lasso and its kin try no smaller penalty once the error has risen "
     "by over a standard error. cu.cross_validate tries them all."
 )
 
 
-def _fit(function: Callable[..., Path], rows: Training, **options: Any) -> Fitted:
-    """Tune the method on the inner folds, unless the options leave it a single step."""
-    splits = rows.folds  # a recipe, where it suffices, lets the pipeline be fitted to other rows
-    folds = splits if splits.recipe is None or splits.groups is not None else splits.recipe
-    folds = None if "lams" in options or options.get("max_size") == 0 else folds
-    model = PathRegressor(function, rule=rows.rule, folds=folds, seed=splits.seed, options=options)
-    model.fit(rows.Z, rows.y)
-    return Fitted(Pipeline([("prepare", rows.preparation), ("model", model)]), model.selected_)
+def tuned(function: Callable[..., Path], **options: Any) -> Callable[[Training], Fitted]:
+    """A path function as a method."""
+    return partial(Training.fit, function=function, **options)
+
+
+def _by_newton(function: Callable[..., Path], rows: Training) -> Fitted:
+    """A path for classes, counts or groups, where each penalty costs a fit of its own."""
+    return rows.fit(function, n_lams=FEW_PENALTIES if rows.large else 2 * FEW_PENALTIES)
 
 
 def _sparse(function: Callable[..., Path], rows: Training) -> Fitted:
     """Near p = n, follow a long path only until its cross-validated error has clearly risen."""
     n, p = rows.Z.shape
+    if len(rows.variables) < p:
+        return _by_newton(function, rows)
     if min(n, p) < LONG_PATH or n > 4 * p or np.ptp(rows.y) == 0:
-        return _fit(function, rows)
+        return rows.fit(function)
     empty = function(rows.Z, rows.y, lams=1e200)
     lam_max = 2 * np.abs(empty.problem.inner).max() / (1 - (empty[0].l2_ratio or 0))
     grid = np.geomspace(lam_max, 1e-3 * lam_max, 100)
     for count in STAGES:
         cv = cross_validate(function, rows.Z, rows.y, rows.folds, lams=grid[:count])
         if cv.mean[-1] > cv.mean.min() + cv.se[cv.best_step]:
-            fitted = _fit(function, rows, lams=getattr(cv, rows.rule).lam)
+            fitted = rows.fit(function, lams=getattr(cv, rows.rule).lam)
             return fitted._replace(notes=(STOPPED_EARLY,))
-    return _fit(function, rows)
+    return rows.fit(function)
 
 
 def _too_few(rows: int, shape: Shape) -> str | None:
@@ -66,7 +68,7 @@ def _beyond(most: float, shape: Shape) -> str | None:
     )
 
 
-_beyond_sparse, _beyond_svd = partial(_beyond, MOST_SPARSE_WORK), partial(_beyond, MOST_SVD_WORK)
+beyond_sparse, _beyond_svd = partial(_beyond, MOST_SPARSE_WORK), partial(_beyond, MOST_SVD_WORK)
 
 
 def _beyond_ols(shape: Shape) -> str | None:
@@ -86,17 +88,26 @@ def _beyond_backward(shape: Shape) -> str | None:
 
 
 REGRESSORS = {
-    "no inputs": Method(partial(_fit, linear.forward_stepwise, max_size=0)),
-    "least squares": Method(partial(_fit, linear.ridge_path, lams=0), _beyond_ols),
-    "best subset": Method(partial(_fit, linear.best_subset), _beyond_best_subset),
-    "forward stepwise": Method(partial(_fit, linear.forward_stepwise, max_size=MOST_STEPS)),
-    "backward stepwise": Method(partial(_fit, linear.backward_stepwise), _beyond_backward),
-    "ridge": Method(partial(_fit, linear.ridge_path), _beyond_svd),
-    "lasso": Method(partial(_sparse, linear.lasso_path), _beyond_sparse),
-    "relaxed lasso": Method(partial(_sparse, linear.relaxed_lasso_path), _beyond_sparse),
-    "elastic net": Method(partial(_sparse, linear.elastic_net_path), _beyond_sparse),
-    "PCR": Method(partial(_fit, linear.pcr_path, standardize=True), _beyond_svd),
-    "PLS": Method(
-        partial(_fit, linear.pls_path, standardize=True, max_size=MOST_STEPS), _beyond_svd
-    ),
+    "no inputs": Method(tuned(linear.forward_stepwise, max_size=0)),
+    "least squares": Method(tuned(linear.ridge_path, lams=0), _beyond_ols),
+    "best subset": Method(tuned(linear.best_subset), _beyond_best_subset),
+    "forward stepwise": Method(tuned(linear.forward_stepwise, max_size=MOST_STEPS)),
+    "backward stepwise": Method(tuned(linear.backward_stepwise), _beyond_backward),
+    "ridge": Method(tuned(linear.ridge_path), _beyond_svd),
+    "lasso": Method(partial(_sparse, linear.lasso_path), beyond_sparse),
+    "relaxed lasso": Method(partial(_sparse, linear.relaxed_lasso_path), beyond_sparse),
+    "elastic net": Method(partial(_sparse, linear.elastic_net_path), beyond_sparse),
+    "PCR": Method(tuned(linear.pcr_path, standardize=True), _beyond_svd),
+    "PLS": Method(tuned(linear.pls_path, standardize=True, max_size=MOST_STEPS), _beyond_svd),
 }
+
+
+PENALISED = {  # in the other families
+    "ridge": Method(partial(_by_newton, linear.ridge_path), beyond_sparse),
+    "lasso": Method(partial(_by_newton, linear.lasso_path), beyond_sparse),
+    "relaxed lasso": Method(partial(_by_newton, linear.relaxed_lasso_path), beyond_sparse),
+    "elastic net": Method(partial(_by_newton, linear.elastic_net_path), beyond_sparse),
+}
+NO_INPUTS = Method(tuned(linear.lasso_path, lams=1e100))
+ALL_INPUTS = Method(tuned(linear.ridge_path, lams=MILD_RIDGE), _beyond_svd)
+FOR_COUNTS = {"no inputs": NO_INPUTS, "all inputs": ALL_INPUTS, **PENALISED}

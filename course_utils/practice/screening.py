@@ -17,6 +17,7 @@ from ..core.columns import (
     without_outer_spaces,
 )
 from ..core.tables import in_pandas
+from .doubts import leaks
 from .identifiers import known_columns, without_identifiers
 from .misreading import refuse_misread
 from .preparation import Preparation, rare_below
@@ -210,17 +211,3 @@ def _merged_labels(raw: pd.DataFrame, used: pd.DataFrame) -> list[str]:
     if thin:
         notes.append(f"{listing(thin)}: many rows have rare labels, which will count as one.")
     return notes
-
-
-def leaks(X: pd.DataFrame, y: pd.Series) -> list[str]:
-    """A note on inputs that are the target under another name or in other units."""
-    codes = pd.factorize(y)[0]
-    few = X.columns[X.nunique() == y.nunique()] if y.nunique() <= len(y) / 2 else []
-    copies = [name for name in few if np.array_equal(pd.factorize(X[name])[0], codes)]
-    if not is_nominal(y):
-        numbers = X.select_dtypes("number").astype(float).reset_index(drop=True)
-        with np.errstate(all="ignore"):
-            r = numbers.corrwith(pd.Series(y.to_numpy(dtype=float)))
-        copies += [name for name in r.index[r.abs() > 0.999] if name not in copies]
-    advice = "Drop what would not be known at the time of a prediction."
-    return [f"The target is all but a copy of {listing(copies)}. {advice}"] if copies else []

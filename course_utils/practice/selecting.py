@@ -1,62 +1,138 @@
 """A path function as a way of selecting among the columns of a raw table."""
 
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Indices, Mask
-from ..core import PathMethod, Variables, nominal_columns, read_variables
+from ..arrays import Data, Floats, Indices, Mask
+from ..core import (
+    PathMethod,
+    Splits,
+    Target,
+    Variables,
+    as_table,
+    as_target,
+    check_offset,
+    check_weights,
+    is_nominal,
+    read_variables,
+)
 from ..linear import Path, cross_validate
+from .identifiers import without_identifiers
 from .preparation import Preparation, source_variables
+from .targets import family_for, kind_for, read_outcome
+
+SHORT_PATH = 100  # min(n, p)
 
 
+@dataclass(frozen=True, eq=False)
 class Selection:
-    """Runs the method on any rows of the table, and says which of their columns it uses.
+    """Runs a method on any rows of a table, and says which of the table's columns it uses.
 
-    Text and gaps are prepared within those rows. The options `groups` and `force` speak of the
-    columns `names` as the user gave them.
+    `variables` are the options `groups` and `force`, which speak of the columns as the user gave
+    them. `per_row` holds the options `weights` and `offset`.
     """
 
-    def __init__(self, path_function: Any, names: pd.Index, options: dict[str, Any]) -> None:
-        self.method = PathMethod.of(path_function, options)
-        given = self.method.options if "groups" in self.method.takes else {}
-        self.variables = read_variables(names, given.get("groups"), given.get("force"))
+    method: PathMethod
+    X: pd.DataFrame
+    y: Target
+    family: str
+    variables: Variables
+    per_row: dict[str, Floats]
+    notes: list[str]
 
-    def by_size(self, X: pd.DataFrame, y: Floats, size: int) -> Mask:
+    @classmethod
+    def of(
+        cls, function: Any, X: Data, y: Data, keep: Collection[str], advise: bool, options: Any
+    ) -> Self:
+        """Check the input, choose the family and leave out identifiers."""
+        method, table = PathMethod.of(function, options), as_table(X, dates=True)
+        options = dict(method.options)
+        target = kind_for(family := options.pop("family", "auto"))
+        response = as_target(y, X, target)
+        if "family" not in method.takes and response.nunique() > 2 and target == "auto":
+            target = "numbers" if not is_nominal(response) else target
+        outcome, about_target = read_outcome(response, target)
+        family, about_family = family_for(outcome, family)
+        if family == "multinomial" and "family" not in method.takes:
+            raise ValueError(
+                f"y has {response.nunique()} classes, and this method is for numbers or two "
+                "classes. Use lasso_path, elastic_net_path or relaxed_lasso_path."
+            )
+        own = {
+            name: options.pop(name, None)
+            for name in ("groups", "force")
+            if "groups" in method.takes
+        }
+        variables = read_variables(table.columns, **own)
+        per_row = {}
+        if (weights := check_weights(options.pop("weights", None), X)) is not None:
+            per_row["weights"] = weights
+        if (offset := options.pop("offset", None)) is not None:
+            per_row["offset"] = check_offset(offset, X)[0]
+        table, about_columns = without_identifiers(table, keep, advise=advise)
+        notes = [note.replace("target='numbers'", "family='gaussian'") for note in about_target]
+        notes += about_family + about_columns
+        method = replace(method, options=options).given(family=family)
+        return cls(method, table, outcome, family, variables, per_row, notes)
+
+    def by_size(self, rows: Indices, size: int) -> Mask:
         """Row q - 1 marks the columns of X in use just before the path exceeds q variables."""
-        Z, sources, method = self._prepare(X)
-        path = _selecting(method.given(max_size=size)(Z, y))
-        steps, columns = np.nonzero(path.coef)
-        used = np.zeros((len(path) + 1, X.shape[1]), dtype=bool)  # the first row is the empty model
-        used[steps + 1, X.columns.get_indexer(sources.labels)[sources.owner[columns]]] = True
-        owners = self._owners(X.columns)
-        largest = np.maximum.accumulate([len(set(owners[step].tolist())) for step in used])
+        Z, y, method = self._on(rows)
+        exact = method.refits and self.family == "gaussian" and "groups" not in method.options
+        whole = exact and min(Z.shape) <= SHORT_PATH  # max_size would trade the knots for a grid
+        path = _selecting((method if whole else method.given(max_size=size))(Z, y))
+        steps, columns = np.nonzero(path.in_use)
+        used = np.zeros((len(path) + 1, self.X.shape[1]), dtype=bool)  # first, the empty model
+        used[steps + 1, self._sources[columns]] = True
+        largest = np.maximum.accumulate([len(set(self._owners[step].tolist())) for step in used])
         return used[np.searchsorted(largest, np.arange(1, size + 1), side="right") - 1]
 
-    def tuned(self, X: pd.DataFrame, y: Floats, seed: int) -> list[str]:
+    def tuned(self, rows: Indices, folds: Splits) -> Mask:
         """The columns of X that cross-validation and the one-standard-error rule keep."""
-        Z, sources, method = self._prepare(X)
-        cv = cross_validate(method.function, Z, y, min(10, len(y)), seed, **method.options)
-        _selecting(cv.path)
-        return sources.using(cv.one_se.selected)
+        Z, y, method = self._on(rows)
+        cv = cross_validate(method.function, Z, y, folds, **method.options)
+        used = _selecting(cv.path).in_use[cv.one_se_step]
+        return np.isin(np.arange(self.X.shape[1]), self._sources[used])
 
-    def _owners(self, names: Any) -> Indices:
-        return self.variables.owner[pd.Index(self.variables.names).get_indexer(names)]
+    @cached_property
+    def Z(self) -> pd.DataFrame:
+        """X as numbers. Preparing it never looks at y, so once is enough for all the halves."""
+        plain = all(dtype.kind in "biuf" for dtype in self.X.dtypes) and self.X.notna().all(
+            axis=None
+        )
+        return self.X.astype(float) if plain else Preparation().fit_transform(self.X)
 
-    def _prepare(self, X: pd.DataFrame) -> tuple[pd.DataFrame, Variables, PathMethod]:
-        """The rows as numbers, the column of X behind each column, and the method for them."""
-        raw = nominal_columns(X).any() or np.isnan(X.to_numpy(dtype=float, na_value=np.nan)).any()
-        Z = Preparation().fit_transform(X) if raw else X
-        sources, method, user = source_variables(Z, Z.columns), self.method, self.variables
-        if "groups" in method.takes:
-            owners = self._owners(sources.labels)[sources.owner]
-            groups = [user.labels[v] for v in owners]
-            force = [user.labels[v] for v in user.forced if v in owners]
-            method = PathMethod.of(
-                method.function, method.options | {"groups": groups, "force": force}
+    @cached_property
+    def _sources(self) -> Indices:
+        """The column of X behind each column of Z."""
+        sources = source_variables(self.Z, self.Z.columns)
+        return self.X.columns.get_indexer(sources.labels)[sources.owner]
+
+    @cached_property
+    def _owners(self) -> Indices:
+        """The variable to which each column of X belongs."""
+        return self.variables.owner[pd.Index(self.variables.names).get_indexer(self.X.columns)]
+
+    def _on(self, rows: Indices) -> tuple[pd.DataFrame, np.ndarray, PathMethod]:
+        """These rows of Z and y, and the method with its options in terms of them."""
+        user, owners = self.variables, self._owners[self._sources]
+        labels = [user.labels[v] for v in owners]
+        force = [user.labels[v] for v in user.forced if v in owners]
+        options: dict[str, Any] = {name: values[rows] for name, values in self.per_row.items()}
+        options |= {"force": force} if force else {}
+        if (factors := self.method.options.get("penalty_factors")) is not None:
+            options["penalty_factors"] = dict(
+                zip(labels, user.factors(factors)[owners], strict=True)
             )
-        return Z, sources, method
+        method = replace(self.method, options=self.method.options | options)
+        method = method if labels == self.Z.columns.tolist() else method.given(groups=labels)
+        Z = pd.DataFrame(self.Z.to_numpy()[rows], columns=self.Z.columns, copy=False)
+        return Z, self.y.values[rows], method
 
 
 def _selecting(path: Path) -> Path:

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Data, Indices
-from ..core import PrintsAsTable, Splits, as_table, check_response, make_splits, number
+from ..core import PrintsAsTable, Splits, make_splits, number
 from ..core.options import check_count, check_range, generator
 from ..linear import Path
-from ..progress import progress
-from .identifiers import without_identifiers
 from .selecting import Selection
+from .workers import share_out
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -78,33 +78,34 @@ def stability_selection(
     seed: int = 0,
     row_groups: Data = None,
     keep: Collection[str] = (),
+    n_jobs: int = 1,
     **options: Any,
 ) -> Stability:
     """Let `path_function` choose `size` variables on each half of `pairs` random splits.
 
     The default size is the largest for which `false_bound` is at most 1, and at least one
-    variable. X may hold text and gaps, which are prepared within each half. Identifiers are left
-    out and named in `notes`, unless they are in `keep`. Other options go to the path function.
+    variable. X may hold text, dates and gaps, and a nominal variable enters whole. Identifiers are
+    left out and named in `notes`, unless they are in `keep`. Other options go to the path function.
+    Its `family` is chosen as in `compare_methods`; a method that has none, such as best subset,
+    takes counts and two classes as numbers. `n_jobs` is joblib's number of workers.
     Rows with one label in `row_groups` stay in one half; for time order see `Comparison.stability`.
 
     >>> import course_utils as cu
     >>> sorted(stability_selection(cu.lasso_path, *cu.load_diabetes()).selected)
     ['bmi', 'ltg']
     """
-    threshold, table = check_threshold(threshold), as_table(X)
-    selection = Selection(path_function, table.columns, options)
-    table, notes = without_identifiers(table, keep)
-    p, response = table.shape[1], check_response(y, X)
+    threshold = check_threshold(threshold)
+    selection = Selection.of(path_function, X, y, keep, row_groups is None, options)
+    names, classes = selection.X.columns, selection.y.codes
     if size is None:
-        size = max(int(np.sqrt((2 * threshold - 1) * p) + 1e-9), 1)
-    size = check_count("size", size, 1, p)
-    halves, how = halves_like(make_splits(2, X, y, seed=seed, row_groups=row_groups), pairs)
-    counts = np.zeros((size, p))
-    for rows in progress(halves, "Halves"):
-        counts += selection.by_size(table.iloc[rows], response[rows], size)
-    shares = pd.DataFrame(counts.T / len(halves), table.columns, range(1, size + 1))
+        size = max(int(np.sqrt((2 * threshold - 1) * len(names)) + 1e-9), 1)
+    size = check_count("size", size, 1, len(names))
+    splits = make_splits(2, X, y, seed=seed, classes=classes, row_groups=row_groups)
+    halves, how = halves_like(splits, pairs)
+    chosen = share_out(partial(selection.by_size, size=size), halves, n_jobs, "Halves")
+    shares = pd.DataFrame(np.mean(chosen, axis=0).T, names, range(1, size + 1))
     name = getattr(selection.method.function, "__name__", "selection")
-    return Stability(name, shares, threshold, len(halves), notes + how)
+    return Stability(name, shares, threshold, len(halves), selection.notes + how)
 
 
 def false_bound(q: float, threshold: float, p: int) -> float:

@@ -1,15 +1,58 @@
-"""What a target must be like for methods to be compared on it."""
+"""Whether a target holds classes, counts or other numbers, and whether it can be learnt."""
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Data, Floats
-from ..core import Target, listing, read_target
+from ..arrays import Data
+from ..core import Target, check_choice, is_nominal, listing, read_target
 
 FEWEST_ROWS = 15
 FEWEST_IN_A_CLASS = 5
 MOST_CLASSES = 30
 RARE = 0.2  # of the rows of the commonest class
+NEAR_ZERO = 10  # whole numbers that stay above this are seldom counts, and predicted as positive
+KINDS = {
+    "gaussian": "numbers",
+    "poisson": "numbers",
+    "binomial": "classes",
+    "multinomial": "classes",
+}
+
+
+def kind_for(family: str, target: str = "auto") -> str:
+    """The option `target` that goes with the option `family`."""
+    if check_choice("family", family, ["auto", *KINDS]) == "auto":
+        return target
+    if target not in ("auto", KINDS[family]):
+        raise ValueError(f"family={family!r} is for {KINDS[family]}, but target is {target!r}.")
+    return KINDS[family]
+
+
+def read_outcome(y: pd.Series, target: str) -> tuple[Target, list[str]]:
+    """y as numbers or classes, with a note if that was a close call."""
+    read = read_target(y, y, target)
+    if read.classes is None or len(read.classes) == 2 or is_nominal(y) or target != "auto":
+        return read, []
+    if _tails_off(y):
+        return read_target(y, y, "numbers"), []
+    return read, [
+        f"The target has only {len(read.classes)} whole values, which are read as classes. "
+        "If it is an amount, a count or a grade, give target='numbers'."
+    ]
+
+
+def family_for(y: Target, family: str) -> tuple[str, list[str]]:
+    """The family that suits y, unless one is given, with a note if y was taken for counts."""
+    if family != "auto":
+        return family, []
+    if y.classes is not None:
+        return "binomial" if len(y.classes) == 2 else "multinomial", []
+    if np.any(y.values % 1) or not 0 <= y.values.min() <= NEAR_ZERO:
+        return "gaussian", []
+    return "poisson", [
+        "The target looks like counts, so the models are Poisson: effects multiply, and no "
+        "prediction is negative. For least squares, give family='gaussian'."
+    ]
 
 
 def check_target(y: pd.Series, target: str) -> tuple[Target, list[str]]:
@@ -21,23 +64,18 @@ def check_target(y: pd.Series, target: str) -> tuple[Target, list[str]]:
         )
     if y.nunique() == 1:
         raise ValueError(f"The target is {listing(y.dropna()[:1])} in every row. Name another.")
-    read = read_target(y, y, target)
+    read, notes = read_outcome(y, target)
     codes, classes = read.values, read.classes
     if classes is None:
         return read, []
     counts = pd.Series(np.bincount(codes), index=classes)
-    notes = []
-    if y.dtype.kind in "iuf" and len(classes) > 2 and target == "auto":
-        notes.append(
-            f"The target has only {len(classes)} whole values, which are read as classes. "
-            "If it is an amount or a grade, give target='numbers'."
-        )
     _require_usable_classes(counts, " ".join(notes))
     if has_rare_class(codes):
         notes.append(
             f"The class {str(counts.idxmin())!r} is rare ({counts.min()} of {len(y)} rows). "
-            "Always naming the commonest class would look good, so every class gets the same "
-            "total weight in the fits and the errors. Predicted probabilities assume that too."
+            "Always naming the commonest class would look good, so by default each class counts "
+            "equally in the error, and is predicted where it is likelier than usual. The "
+            "probabilities are not reweighted."
         )
     return read, notes
 
@@ -48,10 +86,12 @@ def has_rare_class(y: Data) -> bool:
     return bool(counts.min() < RARE * counts.max())
 
 
-def balancing_weights(y: Data) -> Floats:
-    """A weight for each row, such that every class has the same total."""
-    _, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-    return 1 / counts[codes]
+def _tails_off(y: pd.Series) -> bool:
+    """Whether a few whole values start at 0 and grow ever rarer, as counts do and codes do not."""
+    rows = y.value_counts().sort_index()
+    tail = rows.loc[rows.idxmax() :].to_numpy()
+    falls = len(tail) > 2 and np.all(np.diff(tail) <= 2 * np.sqrt(tail[1:]) + 2)
+    return bool(rows.index[0] == 0 and len(rows) > 3 and falls and tail[-1] < RARE * tail[0])
 
 
 def _require_usable_classes(counts: pd.Series, hint: str) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..core import Splits, Target
-from ..core.logistic import class_probabilities, fit_logistic
+from ..linear.side_by_side import subset_probabilities
 from .blocks import Block
 from .columnwise import Scores, group_sums, midranks, ratio
 from .groups import area_from_ranks
@@ -60,8 +60,9 @@ def polynomial(X: Floats, Y: Floats, new: Floats) -> Floats:
 
 def logistic(X: Floats, Y: Floats, new: Floats) -> Floats:
     """Logistic regression on the standardised input, with scikit-learn's default penalty."""
-    Z, Z_new = (M.T[:, None] for M in _standardise(X, new))
-    return class_probabilities(fit_logistic(Z, Y.T), Z_new)
+    Z, Z_new = _standardise(X, new)
+    each_alone = np.eye(X.shape[1], dtype=bool)
+    return subset_probabilities(Z, Y.argmax(axis=1), Y.shape[1], each_alone, Z_new)
 
 
 def tree(X: Floats, Y: Floats, new: Floats) -> Floats:

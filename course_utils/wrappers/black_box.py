@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
 
 from ..arrays import Floats
 from ..core import check_numbers, listing
@@ -58,13 +60,14 @@ class BlackBoxScorer:
         if task.scoring is None:
             return task.loss(model.predict(X_test), test)
         try:
-            score = get_scorer(task.scoring)(model, X_test, task.y[test])
+            score = get_scorer(task.scoring)(model, X_test, task.y[test], **task.weights_of(test))
         except (AttributeError, TypeError, ValueError, IndexError):
             if columns:
                 raise
             # The scoring wants the model itself, so give it an input that says nothing.
             model = clone(task.model).fit(np.zeros((len(train), 1)), task.y[train])
-            score = get_scorer(task.scoring)(model, np.zeros((len(test), 1)), task.y[test])
+            blank = np.zeros((len(test), 1))
+            score = get_scorer(task.scoring)(model, blank, task.y[test], **task.weights_of(test))
         perfect = 0 if callable(task.scoring) or task.scoring.startswith("neg_") else 1
         return perfect - score
 
@@ -85,6 +88,9 @@ class BlackBoxScorer:
         return remedy
 
     def _remedy(self, columns: Columns) -> str:
+        model = self.task.model[-1] if isinstance(self.task.model, Pipeline) else self.task.model
+        if self.task.weights is not None and not has_fit_parameter(model, "sample_weight"):
+            return f"{type(model).__name__} takes no weights. Use another model, or repeat rows."
         if any(name.endswith("transformers") for name in self.task.model.get_params()):
             return (
                 "A ColumnTransformer sees other columns for each subset, so let it find them "

@@ -69,6 +69,7 @@ def nested_cross_validate(
     (5, True)
     """
     task = Task.prepare(model, X, y, folds, seed, options.get("scoring"), row_groups)
+    task = task.weighted(options.pop("weights", None), X)
     scorer, names, splits = BlackBoxScorer(task), task.table.columns, task.splits
     like = splits
     if inner_folds is not None:
@@ -82,12 +83,13 @@ def nested_cross_validate(
         train, _ = splits[fold]
         X_train, y_train = rows.take(train, axis=0), task.y[train]
         settings = strategy, size, like.inner(train), splits.seed, n_jobs
-        found = search_subsets(model, X_train, y_train, *settings, **options)
+        weights = task.weights_of(train).get("sample_weight")
+        found = search_subsets(model, X_train, y_train, *settings, weights=weights, **options)
         selections.append(found.selected)
         inner_errors.append(found.error)
         return scorer.refit(tuple(names.get_indexer(found.selected)), fold)
 
-    outer = splits.score(search_and_test, "Outer folds")
+    outer = task.pooled(splits.score(search_and_test, "Outer folds"))
     return NestedCrossValidation(
         **vars(outer), task=task, selections=selections, inner_errors=np.array(inner_errors)
     )

@@ -168,7 +168,7 @@ class Objective:
         batches = [subsets[start : start + size] for start in range(0, len(subsets), size)]
         jobs = [partial(self.scorer.errors, list(map(self.space.columns, b))) for b in batches]
         for batch, pooled in zip(batches, splits.score_each(jobs, self.n_jobs), strict=True):
-            yield from _by_subset(batch, pooled)
+            yield from _by_subset(batch, self.scorer.task.pooled(pooled))
             if self.report:
                 self.report(len(batch))
 

@@ -46,6 +46,7 @@ def search_subsets(
     patience: int = 2,
     scoring: Any = None,
     row_groups: Data = None,
+    weights: Data = None,
 ) -> Search:
     """Search for the columns of X that give `model` the least cross-validated error.
 
@@ -69,6 +70,7 @@ def search_subsets(
     patience  A stepwise search ends this many variables past the best subset so far.
     scoring   The error is the mean squared error or the error rate. Name a scikit-learn scorer
               to use 1 - score instead, or -score if it is a "neg_" scorer or a function.
+    weights   How often each row counts, in the error and as the model's sample_weight.
 
     The least error of many is biased low. `nested_cross_validate` gives an honest estimate.
 
@@ -86,7 +88,7 @@ def search_subsets(
     limit = DEFAULT_BUDGET if strategy in STOCHASTIC else float("inf")
     if budget is not None:
         limit = check_count("budget", budget, 1)
-    task = Task.prepare(model, X, y, folds, seed, scoring, row_groups)
+    task = Task.prepare(model, X, y, folds, seed, scoring, row_groups).weighted(weights, X)
     space = SearchSpace.of(read_variables(task.table.columns, groups, force), size, max_size)
     if strategy == "backward":
         _refuse_underdetermined_start(task)
@@ -167,7 +169,7 @@ def _steps_of(model: Any) -> list[Any]:
 
 def _is_plain(task: Task, scalers: list[Any]) -> bool:
     """Whether the usual error is wanted, on finite doubles that are at most rescaled."""
-    if task.scoring is not None or task.numbers is None:
+    if task.scoring is not None or task.numbers is None or task.weights is not None:
         return False
     if task.as_frames and any(d.kind == "f" and d.itemsize < 8 for d in set(task.table.dtypes)):
         return False  # the model would compute in single precision

@@ -1,16 +1,29 @@
 """What a wrapper works on: a model, a table, a target, the folds and a measure of error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+from sklearn import get_config
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
 
 from ..arrays import Data, Floats
-from ..core import Splits, as_table, check_seed, is_frame, listing, make_splits, nominal_columns
+from ..core import (
+    FoldErrors,
+    Splits,
+    as_table,
+    check_seed,
+    check_weights,
+    is_frame,
+    listing,
+    make_splits,
+    nominal_columns,
+)
 from ..core.targets import read_target
 
 Columns: TypeAlias = tuple[int, ...]  # positions in X, in increasing order
@@ -28,6 +41,7 @@ class Task:
     classifies: bool
     splits: Splits
     scoring: Any
+    weights: Floats | None = None
 
     @classmethod
     def prepare(
@@ -53,6 +67,37 @@ class Task:
         splits = make_splits(folds, X, y, seed=seed, classes=target.codes, row_groups=row_groups)
         return cls(model, table, numbers, as_frames, target.for_models, classifies, splits, scoring)
 
+    def weighted(self, weights: Data, X: Data) -> Self:
+        """The task in which each row counts as often as its weight says, if weights are given."""
+        if (weights := check_weights(weights, X)) is None:
+            return self
+        splits = self.splits
+        if not all(weights[test].any() for test in splits.held_out):
+            splits = splits.where(lambda _, test: weights[test].any())
+        if len(splits) < 2:
+            raise ValueError("Fewer than two folds hold out rows with weight. Use other folds.")
+        return replace(self, weights=weights, splits=splits)
+
+    def weights_of(self, rows: Any, model: Any = None) -> dict[str, Floats]:
+        """The keywords that give the rows' weights to a score, or to each step of a model's fit."""
+        if self.weights is None:
+            return {}
+        if not isinstance(model, Pipeline) or get_config()["enable_metadata_routing"]:
+            return {"sample_weight": self.weights[rows]}
+        *steps, (last, _) = model.steps
+        names = [
+            n
+            for n, step in steps
+            if hasattr(step, "fit") and has_fit_parameter(step, "sample_weight")
+        ]
+        return {f"{name}__sample_weight": self.weights[rows] for name in [*names, last]}
+
+    def pooled(self, errors: FoldErrors) -> FoldErrors:
+        """The folds' errors, each counting as much as its held-out rows weigh."""
+        if (weights := self.weights) is None:
+            return errors
+        return replace(errors, weights=np.array([weights[t].sum() for t in self.splits.held_out]))
+
     def inputs(self, columns: Columns, rows: Any = slice(None)) -> Data:
         """Part of the table, in the form that the model takes."""
         if self.as_frames or self.numbers is None:
@@ -63,7 +108,7 @@ class Task:
         """A new copy of the model, fitted. With no columns: the mean, or the commonest class."""
         constant = DummyClassifier if self.classifies else DummyRegressor
         model = clone(self.model) if columns else constant()
-        model.fit(self.inputs(columns, rows), self.y[rows].copy())
+        model.fit(self.inputs(columns, rows), self.y[rows].copy(), **self.weights_of(rows, model))
         if not columns:  # for a scoring function that looks at these
             model.coef_ = model.feature_importances_ = np.empty((1, 0) if self.classifies else 0)
         return model
@@ -71,7 +116,8 @@ class Task:
     def loss(self, predicted: np.ndarray, rows: Any) -> float:
         """The error rate, or the mean squared error, of predictions for these rows."""
         predicted, y = np.ravel(predicted), self.y[rows]
-        return float(np.mean(predicted != y if self.classifies else (predicted - y) ** 2))
+        losses = predicted != y if self.classifies else (predicted - y) ** 2
+        return float(np.average(losses, weights=self.weights_of(rows).get("sample_weight")))
 
     def scaled(self, scalers: list[Any], train: Any, test: Any) -> tuple[Floats, Floats]:
         """A fold's two parts after scalers that treat each column on its own."""

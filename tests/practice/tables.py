@@ -24,3 +24,12 @@ def shop(n=200, seed=0, gaps=True):
         table.loc[::40, "income"] = np.nan
         table.loc[::23, "colour"] = None
     return table, spend.round(2).rename("spend")
+
+
+def outcomes(family, n=200, seed=0):
+    """The shop's spending as a target of this family."""
+    table, spend = shop(n, seed)
+    if family == "poisson":
+        return table, np.random.default_rng(seed).poisson(np.exp((spend - 10) / 4))
+    labels = {"binomial": ["low", "high"], "multinomial": ["low", "mid", "high"]}.get(family)
+    return table, pd.qcut(spend, len(labels), labels) if labels else spend

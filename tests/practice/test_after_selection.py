@@ -10,7 +10,7 @@ from scipy import stats
 import course_utils as cu
 from course_utils.practice.stability import random_halves
 from tests.cases import base
-from tests.practice.tables import TRUTH, shop
+from tests.practice.tables import TRUTH, outcomes, shop
 
 
 def test_frequencies_equal_those_of_brute_force_on_the_same_halves():
@@ -55,15 +55,18 @@ def test_stability_speaks_of_raw_columns_and_its_plot_shows_them():
     plt.close(ax.figure)
 
 
-def test_split_intervals_are_the_textbook_ones_for_the_other_rows():
+def test_split_intervals_are_the_textbook_hc3_ones_for_the_other_rows():
     X, y = base()
     found = cu.split_inference(cu.lasso_path, X, y, 1, share=0.3, level=0.9)
     assert len(found.choosing_rows) == 30
     assert sorted([*found.choosing_rows, *found.estimating_rows]) == list(range(100))
     rows = found.estimating_rows
-    line = stats.linregress(X[rows, int(found.selected[0][1:])], y[rows])
-    low, high = stats.t.interval(0.9, 68, line.slope, line.stderr)
-    wanted = [line.slope, line.stderr, low, high, line.pvalue]
+    x, y = X[rows, int(found.selected[0][1:])], y[rows]
+    line, d = stats.linregress(x, y), x - x.mean()
+    leverage = 1 / 70 + d**2 / (d @ d)
+    se = np.linalg.norm(d * (y - line.intercept - line.slope * x) / (1 - leverage)) / (d @ d)
+    low, high = stats.t.interval(0.9, 68, line.slope, se)
+    wanted = [line.slope, se, low, high, 2 * stats.t.sf(abs(line.slope) / se, 68)]
     assert np.allclose(found.intervals.iloc[0], wanted, atol=0)
 
 
@@ -97,6 +100,75 @@ def test_a_nominal_variable_gets_an_interval_for_each_level():
     assert np.all((table["low"] < truth) & (truth < table["high"]))
 
 
+@pytest.mark.parametrize("family", ["gaussian", "binomial", "multinomial", "poisson"])
+def test_every_family_finds_the_truth_in_a_raw_table_and_counts_a_nominal_variable_once(family):
+    X, y = outcomes(family, 600)
+    assert sorted(cu.stability_selection(cu.lasso_path, X, y, 3, pairs=2).selected) == TRUTH
+    found = cu.split_inference(cu.lasso_path, X, y, 3)
+    assert found.selected == TRUTH and len(found.intervals) == (8 if family == "multinomial" else 4)
+    assert ("Poisson" in repr(found)) == (family == "poisson")
+
+
+def test_row_groups_stay_on_one_side_and_weights_and_offsets_follow_their_rows():
+    (X, y), site = base(), np.arange(100) % 20
+    found = cu.split_inference(cu.lasso_path, X, y, row_groups=site)
+    assert set(site[found.choosing_rows]).isdisjoint(site[found.estimating_rows])
+    spoilt, weights = y + 100 * X[:, 4] * (site < 5), 1.0 * (site >= 5)
+    for options, target in [({"weights": weights}, spoilt), ({"offset": spoilt - y}, spoilt)]:
+        assert (
+            cu.stability_selection(cu.lasso_path, X, target, 3, pairs=2, **options).frequency["x4"]
+            == 0
+        )
+        table = cu.split_inference(cu.lasso_path, X, target, 3, **options).intervals
+        assert list(table.index) == ["x0", "x1", "x2"] and table["se"].max() < 0.5
+
+
+@pytest.mark.slow
+def test_stability_is_the_same_for_any_number_of_workers():
+    one, two = (
+        cu.stability_selection(cu.lasso_path, *shop(), 4, pairs=3, n_jobs=k) for k in (1, 2)
+    )
+    assert one.by_size.equals(two.by_size)
+
+
+def test_gaps_cost_only_the_rows_that_lack_a_chosen_number():
+    X, y = shop()
+    found = cu.split_inference(cu.best_subset, X.assign(noise=X["noise"].where(X.index < 3)), y, 3)
+    others = X.drop(index=found.choosing_rows)
+    assert (
+        list(found.estimating_rows)
+        == list(others.dropna(subset="income").index)
+        != list(others.index)
+    )
+    assert "for gaps in 'income'" in found.notes[-1]
+
+
+def test_chosen_columns_that_are_never_known_together_still_get_intervals():
+    X, y = base()
+    X[::2, 0], X[1::2, 1] = np.nan, np.nan
+    found = cu.split_inference(cu.best_subset, X, y, 3)
+    assert list(found.intervals.index) == ["x0", "x1", "x2", "x0::(missing)"]  # which also marks x1
+    assert np.isfinite(found.intervals).all(axis=None)
+
+
+def test_a_repeated_level_gets_no_interval_and_a_note():
+    X, y = shop(gaps=False)
+    X["zone"] = X["region"].where(X["region"] == "north", X["colour"])
+    found = cu.split_inference(cu.forward_stepwise, X, y, 4, force=["zone", "region"])
+    assert "No interval for" in found.notes[-1] and np.isfinite(found.intervals).all(axis=None)
+
+
+def test_the_plot_shows_each_interval_for_one_standard_deviation():
+    X, y = shop(gaps=False)
+    found = cu.split_inference(cu.best_subset, X, y, 3)
+    ax = found.plot()
+    row = [label.get_text() for label in ax.get_yticklabels()].index("age")
+    ends = ax.containers[row][2][0].get_segments()[0][:, 0]
+    sd = X["age"].iloc[found.estimating_rows].std()
+    assert np.allclose(ends, sd * found.intervals.loc["age", ["low", "high"]])
+    plt.close(ax.figure)
+
+
 def test_choosing_nothing_gives_an_empty_table():
     found = cu.split_inference(cu.forward_stepwise, *base(), max_size=0)
     assert found.intervals.empty and repr(found).startswith("0 variables chosen")
@@ -108,8 +180,13 @@ def test_choosing_nothing_gives_an_empty_table():
         (lambda: cu.stability_selection(cu.ridge_path, *base()), "selects nothing"),
         (lambda: cu.stability_selection(cu.lasso_path, *base(), threshold=0.5), "above 0.5"),
         (lambda: cu.stability_selection(cu.lasso_path, *base(), 6), "size must be"),
-        (lambda: cu.stability_selection(cu.lasso_path, *cu.load_iris()), "y holds categories"),
-        (lambda: cu.split_inference(cu.lasso_path, *shop()), "missing values in 'income'"),
+        (lambda: cu.stability_selection(cu.best_subset, *cu.load_iris()), "y has 3 classes"),
+        (lambda: cu.stability_selection(cu.lasso_path, *base(), n_jobs=0), "n_jobs must be"),
+        (lambda: cu.split_inference(cu.lasso_path, *base(), family="gamma"), "family must be"),
+        (
+            lambda: cu.split_inference(cu.lasso_path, *base(), row_groups=np.arange(100) % 3),
+            "fewer than two",
+        ),
         (
             lambda: cu.split_inference(cu.lasso_path, *base(), 5, share=0.95),
             "smaller size or share",

@@ -17,11 +17,12 @@ from sklearn.model_selection import (
     cross_val_score,
 )
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import course_utils as cu
+from course_utils.linear.side_by_side import subset_probabilities
 from course_utils.practice import regressors
-from course_utils.practice.classifiers import CLASSIFIERS, QuickLogistic
+from course_utils.practice.classifiers import CLASSIFIERS
 from course_utils.practice.regressors import REGRESSORS
 from course_utils.practice.stability import halves_like
 from course_utils.practice.study import Method
@@ -190,18 +191,18 @@ def test_on_noise_a_classifier_may_keep_nothing_and_a_copy_of_the_target_is_name
     assert "a copy of 'twin'" in repr(cu.compare_methods(X.assign(twin=y), y, methods="no inputs"))
 
 
-@pytest.mark.parametrize("balanced", [False, True])
 @pytest.mark.parametrize(("n", "p", "noise"), [(200, 5, 1), (2000, 2, 0), (12, 30, 1)])
 @pytest.mark.parametrize("cuts", [[0.5], [-0.5, 0, 0.7]])
-def test_the_quick_logistic_regression_is_scikit_learns(cuts, balanced, n, p, noise):
+def test_fits_side_by_side_are_scikit_learns(cuts, n, p, noise):
     rng = np.random.default_rng(0)
-    Z = rng.standard_normal((n, p))
-    y = np.digitize(Z[:, 0] + noise * rng.standard_normal(n), cuts).astype(str)
-    weights = "balanced" if balanced else None
-    theirs = LogisticRegression(class_weight=weights, solver="newton-cg", tol=1e-10).fit(Z, y)
-    ours = QuickLogistic(balanced).fit(Z, y)
-    assert np.allclose(ours.predict_proba(Z), theirs.predict_proba(Z), atol=1e-5)
-    assert np.array_equal(ours.predict(Z), theirs.predict(Z))
+    X, subsets = rng.normal(3, 2, (n, p)), rng.random((40, p)) < 0.7
+    y = np.digitize((X[:, 0] - 3) / 2 + noise * rng.standard_normal(n), cuts)
+    ours = subset_probabilities(X, y, len(cuts) + 2, subsets, X)
+    model = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cg", tol=1e-10))
+    for k in np.flatnonzero(subsets.any(axis=1))[[0, -1]]:
+        theirs = model.fit(X[:, subsets[k]], y).predict_proba(X[:, subsets[k]])
+        assert np.allclose(ours[k][:, np.unique(y)], theirs, atol=1e-4)
+    assert not ours[..., -1].any()
 
 
 @pytest.mark.parametrize(("largest", "noise", "stops"), [(3, 3, True), (2000, 0.5, False)])
@@ -258,6 +259,8 @@ def test_the_plot_shows_each_error(classes):
     ("options", "message"),
     [
         ({"methods": ["L1 logistic"]}, "must be one of 'no inputs'"),
+        ({"score": "auc"}, "For numbers, score must be"),
+        ({"family": "poisson", "target": "classes"}, "is for numbers"),
         ({"folds": "loo"}, "the limit is 20"),
         ({"folds": np.arange(200) % 2}, "fewer than two"),
         ({"folds": np.minimum(np.arange(200), 2)}, "too few or uneven"),

@@ -3,30 +3,87 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.feature_selection import SelectKBest, SequentialFeatureSelector, f_classif
-from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_validate
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks as checks
 
 import course_utils as cu
 from tests.cases import base
-from tests.practice.tables import TRUTH, shop
+from tests.practice.tables import TRUTH, outcomes, shop
 
 
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:X .*feature names")  # the checks mix arrays and frames
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize(
     "estimator",
     [
         cu.PathRegressor(folds=3),
-        cu.PathRegressor(cu.best_subset, folds=2),
+        cu.PathRegressor(cu.best_subset, folds=2, options={"max_size": 2}),
+        cu.PathClassifier(folds=2, options={"n_lams": 10}),
         cu.RankSelector(size=2),
         cu.WrapperSelector(LinearRegression(), size=1, folds=2),
     ],
-    ids=["lasso", "best subset", "ranking", "wrapper"],
+    ids=["lasso", "best subset", "classifier", "ranking", "wrapper"],
 )
 def test_scikit_learns_checks_pass(estimator):
-    check_estimator(estimator)
+    checks.check_estimator(estimator)
+    if hasattr(estimator, "transform"):
+        checks.check_set_output_transform_pandas("selector", estimator)
+        checks.check_global_output_transform_pandas("selector", estimator)
+        checks.check_set_output_transform_polars("selector", estimator)
+        checks.check_transformer_get_feature_names_out_pandas("selector", estimator)
+
+
+def test_pandas_output_takes_an_array_with_a_series():
+    X, y = base()
+    model = make_pipeline(cu.Preparation(), cu.RankSelector(size=3), cu.PathRegressor(folds=2))
+    wanted = model.fit(X, y).predict(X)
+    for index in (range(500, 600), range(99, -1, -1)):
+        model.set_output(transform="pandas").fit(X, pd.Series(y, index))
+        assert np.allclose(model.predict(X), wanted)
+
+
+@pytest.mark.parametrize("family", ["binomial", "multinomial"])
+def test_the_classifier_at_one_penalty_is_scikit_learns(family):
+    X, y = outcomes(family)  # its categories are not in alphabetical order
+    X = X[["age", "noise"]] / X[["age", "noise"]].std(ddof=0)
+    ours = cu.PathClassifier(cu.ridge_path, folds=None, options={"lams": 4}).fit(X, y)
+    theirs = LogisticRegression(C=1 / 4, solver="newton-cg", tol=1e-10).fit(X, y)
+    assert list(ours.classes_) == list(theirs.classes_)
+    assert np.allclose(ours.coef_, theirs.coef_, atol=1e-5)
+    assert np.allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-5)
+    assert np.array_equal(ours.predict(X), theirs.predict(X))
+
+
+def test_routed_groups_and_weights_reach_the_inner_folds():
+    (X, y), site = base(), np.arange(100) % 10
+    weights, outer = np.arange(100) % 3 + 1, GroupKFold(2)
+    with config_context(enable_metadata_routing=True):
+        model = cu.PathRegressor(folds="loo").set_fit_request(sample_weight=True)
+        found = cross_validate(
+            make_pipeline(cu.Preparation(), model), X, y, cv=outer, return_estimator=True,
+            scoring=lambda *_: 0.0, params={"groups": site, "sample_weight": weights},
+        )  # fmt: skip
+    for (train, _), fitted in zip(outer.split(X, y, site), found["estimator"], strict=True):
+        rows = np.repeat(train, weights[train])
+        wanted = cu.cross_validate(cu.lasso_path, X[rows], y[rows], site[rows]).best
+        assert np.allclose(fitted[-1].coef_, wanted.coef)
+
+
+@pytest.mark.parametrize("scale", [1, 0.37, 1e6])
+def test_the_selectors_heed_their_weights(scale):
+    X, y = base()
+    heavy = np.arange(100) < 30
+    y, weights = np.where(heavy, 3 * X[:, 4], y), scale * np.where(heavy, 40, 1)
+    scaled = make_pipeline(StandardScaler(), LinearRegression())
+    for selector in (cu.RankSelector("pearson", 1), cu.WrapperSelector(scaled, size=1)):
+        assert selector.fit(X, y).selected_ != ["x4"]
+        assert selector.fit(X, y, sample_weight=weights).selected_ == ["x4"]
 
 
 @pytest.mark.parametrize("rule", ["best", "one_se"])
@@ -88,6 +145,7 @@ def test_a_filter_takes_a_raw_table_inside_a_tuned_pipeline():
     "searcher",
     [
         cu.PathRegressor(cu.best_subset, folds=None, options={"max_size": 3}),
+        cu.PathRegressor(cu.relaxed_lasso_path, rule="one_se"),
         cu.WrapperSelector(LinearRegression(), size=3),
         cu.WrapperSelector(LinearRegression(), rule="one_se"),
     ],
@@ -114,6 +172,7 @@ def test_the_wrappers_one_standard_error_rule_gives_up_a_marginal_variable():
         (cu.PathRegressor("lasso"), "path function itself"),
         (cu.PathRegressor(rule="min"), "rule must be"),
         (cu.PathRegressor(), "text or categories in 'region'"),
+        (cu.PathClassifier(cu.best_subset), "has no option for family"),
         (cu.RankSelector(size=0), "size must be"),
     ],
 )

@@ -59,4 +59,6 @@ def test_a_dask_cluster_does_the_work_and_gives_the_same_result(monkeypatch, tmp
     with cluster, distributed.Client(cluster), joblib.parallel_config(backend="dask"):
         shared = history(RANDOM_MODEL, "forward", -1)
         assert sum(worker.state.executed_count for worker in cluster.workers.values()) > 0
+        compared = cu.compare_methods(*cu.load_prostate(), methods="lasso", n_jobs=-1).errors
+    assert_frame_equal(compared, cu.compare_methods(*cu.load_prostate(), methods="lasso").errors)
     assert_frame_equal(shared, history(RANDOM_MODEL, "forward", 1), check_exact=True)
