@@ -73,10 +73,10 @@ def main() -> None:
 @main.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DIR] [JUPYTERLAB OPTIONS]")
 def lab(arguments: tuple[str, ...]) -> None:
-    """Open the course in JupyterLab.
+    """Open the course in JupyterLab, where you left it.
 
-    Your own copy of the notebooks is kept in DIR (my-course by default) and is never overwritten.
-    Further options, such as --port=9000, go to JupyterLab.
+    Your own copy of the notebooks is kept in DIR (my-course by default). A notebook that you have
+    changed is never overwritten. Further options, such as --port=9000, go to JupyterLab.
     """
     from .commands.copies import copy_notebooks
     from .commands.lab import split_arguments, start_lab

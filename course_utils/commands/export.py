@@ -6,9 +6,12 @@ from pathlib import Path
 from ..grading import decisions
 from ..grading.exports import enrolled
 from ..grading.folder import Folder
+from ..grading.gradebook import PENDING
 from ..grading.reports import Reports
 from ..grading.roll import Roll
 from ..grading.worksheet import Worksheet
+
+_MOST_LISTED = 5  # of those who only wait for marks, so that the other reasons stand out
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,13 @@ def write_out(folder: Folder, exports: Exports) -> list[str]:
     reports, lines = Reports(folder), []
     for name, one in reports.write(exports.partial, exports.feedback).items():
         lines.append(f"{name} has {len(one.grades)} of {len(folder.book().grades)}.")
-        lines += [f"{name}: {grade.file} is left out: {why}." for grade, why in one.left_out]
+        left_out = one.left_out
+        if (waiting := sum(why == PENDING for _, why in left_out)) > _MOST_LISTED:
+            left_out = [(grade, why) for grade, why in left_out if why != PENDING]
+            lines.append(f"{name}: {waiting} are left out: {PENDING}.")
+        lines += [f"{name}: {grade.file} is left out: {why}." for grade, why in left_out]
         lines += [f"{name}: {note}." for note in one.notes]
-    if any(line.endswith("marks are pending.") for line in lines):
+    if any(line.endswith(f"{PENDING}.") for line in lines):
         lines.append("--partial exports the points so far.")
     out = folder.path
     where = f"Open {out / 'class.html'}. Grades: {out / 'grades.csv'}."

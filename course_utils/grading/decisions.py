@@ -50,12 +50,12 @@ def assign(
         giver.chosen = one.id
         return giver
     is_stray = not giver.account and (owner.account if isinstance(owner, Person) else owner)
-    if len(giver.hand_ins) > 1 and not is_stray:
+    if is_split := len(giver.hand_ins) > 1 and not is_stray:
         giver.hand_ins.remove(one)
         giver = roll.add_person(one)
         giver.account = None
     if not isinstance(owner, Person):
-        giver.account = owner or giver.account
+        giver.account = owner or (None if is_split else one.account)
         separate(roll, giver)
         return giver
     return join(roll, giver, owner, marked)

@@ -22,6 +22,7 @@ from .submissions import Copies
 from .upgrade import adopt_rows
 
 _PATIENCE = 60  # seconds to wait for another command
+_MOST_LISTED = 10
 
 
 class Conflict(ValueError):
@@ -183,28 +184,38 @@ class Folder:
             if (result := self.result(one)).answers and result.homework not in roll.homework:
                 roll.homework[result.homework] = self._describe(result.homework)
         draft = Draft(roll, marks, {})
-        tracked = [*draft.columns, TO_CHECK]
+        columns = draft.columns
+        tracked = [*columns, TO_CHECK]
         present = {name.casefold() for name in marks.header}
         absent = [name for name in tracked if name.casefold() not in present]
         if roll.people:
-            marks.add_columns(draft.columns)
+            marks.add_columns(columns)
         for row in marks.rows:
             if row[KEY] in roll.people and not holds_anything(draft.rows.get(row[KEY], {})):
                 draft.rows[row[KEY]] = row
             elif row[KEY] in roll.people and holds_anything(row):
                 raise ValueError(f"{marks.path} has two marked rows for {row['file']}.")
         self._history.load()
-        restored = 0
+        restored, emptied = 0, []
         for key in roll.people:
             if key not in draft.rows:
                 row = draft.rows[key] = marks.new_row(key)
                 row["revision"] = "-1"  # older than any that the history knows
             restored += self._history.catch_up(draft.rows[key], tracked, absent)
+            emptied += [
+                f"{draft.rows[key].get('name') or draft.rows[key]['file']}, {name} (was {cell!r})"
+                for name, cell in self._history.emptied(draft.rows[key], columns).items()
+            ]
         note = (
             f"marks.csv had lost marks of {restored} of the class, as when a spreadsheet saves a "
             "copy that it opened earlier. They are back, beside your edits. Open the file afresh."
         )
-        return draft, [note] if restored else []
+        notes = [note] if restored else []
+        if emptied:  # on purpose, or by a second spreadsheet: the file cannot tell which
+            listed = "; ".join(emptied[:_MOST_LISTED])
+            more = ", and more, which record/history.jsonl has" if emptied[_MOST_LISTED:] else ""
+            notes.append(f"These cells of marks.csv have been emptied: {listed}{more}.")
+        return draft, notes
 
     def _describe(self, name: str) -> Homework:
         """Format 1 did not store the homework's questions."""

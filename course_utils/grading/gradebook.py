@@ -16,6 +16,7 @@ from .spreadsheets import number_text, table_text
 from .systems import TITLES, reply_prefix
 
 OTHER_VERSION = "of another version, which does not count"
+PENDING = "marks are pending"
 _FEWEST_WORDS = 8  # shorter answers are often alike by chance
 
 
@@ -30,7 +31,8 @@ class Grade:
     row: Row
     marks: Marks
     outdated: bool  # the marks were given for another version
-    rivals: list[HandIn]  # came with `hand_in`, and earn another total
+    marked_file: str  # the file that they were given for, if it is now someone else's
+    rivals: list[HandIn]  # came with `hand_in`, and earn another total or could not be graded
     maybe: list["Grade"] = field(default_factory=list, repr=False)  # might be the same person
     flags: list[str] = field(default_factory=list)
 
@@ -62,6 +64,8 @@ class Grade:
     def points(self) -> dict[str, float | None]:
         """By question, with None for what the teacher has yet to mark."""
         automatic = {name: answer.points for name, answer in self.result.answers.items()}
+        if any(one.arrived < 0 for one in self.person.hand_ins):  # it may hold what is missing
+            automatic |= {q.name: None for q in self.questions if q.by_teacher and automatic}
         return automatic | self.marks.points
 
     def waits(self, question: str) -> bool:
@@ -101,7 +105,10 @@ class Grade:
             doubts.append(
                 f"{len(self.rivals) + 1} files from one person have different totals or texts"
             )
-        if self.outdated:
+            doubts += [f"{one.file.path}: {one.problem}" for one in self.rivals if one.problem]
+        if self.marked_file:
+            doubts.append(f"its marks were given for {self.marked_file}, now someone else's")
+        elif self.outdated:
             doubts.append("changed since you marked it")
         return doubts + ([self.row[TO_CHECK]] if self.row.get(TO_CHECK, "").strip() else [])
 
@@ -199,7 +206,7 @@ class Gradebook:
             return "it answers another homework"
         if grade.doubts:
             return "; ".join(grade.doubts)
-        return "marks are pending" if grade.pending and not partial else None
+        return PENDING if grade.pending and not partial else None
 
     def csv(self) -> str:
         """The text of grades.csv."""
@@ -228,15 +235,25 @@ class Gradebook:
         chosen = [one for one in person.hand_ins if one.id == person.chosen]
         results = [(one, self.result_of(one)) for one in chosen or person.latest]
         answering = [(one, r) for one, r in results if r.answers and r.homework == self.homework]
+        ungraded = [one for one, r in results if not r.answers]
         results = answering or [(one, r) for one, r in results if r.answers] or results
         marked, version = holds(row, self._mark_columns), row["version"]
         seen = [(one, r) for one, r in results if marked and _is(one, version)]
         one, result = max(seen or results, key=lambda pair: _automatic(pair[1]))
         rivals = [other for other, r in results if _work(r) != _work(result)]
+        rivals += ungraded if result.answers else []
         homework = self.roll.homework.get(result.homework if result.answers else self.homework)
         marks = read_marks(row, homework.questions if homework else []) if marked else Marks()
         outdated = marked and not _is(one, version)
-        return Grade(person, one, result, homework, row, marks, outdated, rivals)
+        marked_file = self._given_away(person, version) if outdated else ""
+        return Grade(person, one, result, homework, row, marks, outdated, marked_file, rivals)
+
+    def _given_away(self, person: Person, version: str) -> str:
+        """The path of the file with this version, if only other people have it."""
+        if any(_is(one, version) for one in person.hand_ins):
+            return ""
+        kept = (one for _, one in self.roll.hand_ins() if one.source)  # not those of format 1
+        return next((one.file.path for one in kept if one.version == version), "")
 
     def _compare(self) -> None:
         """The flags and doubts that come from looking at two people."""

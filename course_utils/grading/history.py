@@ -74,6 +74,12 @@ class History:
         row["revision"] = str(last + 1)
         return any(not same_cell(row.get(name, ""), theirs.get(name, "")) for name in columns)
 
+    def emptied(self, row: Row, columns: list[str]) -> Row:
+        """The latest cells that the row no longer has."""
+        states = self._states[row[KEY]]
+        latest = states[max(states)] if states else {}
+        return {n: latest[n] for n in columns if n in latest and not row.get(n, "").strip()}
+
     def note(self, row: Row, columns: list[str]) -> None:
         """Remember the row as its revision now stands."""
         cells = {name: row[name] for name in columns if row.get(name)}

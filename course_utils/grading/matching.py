@@ -168,4 +168,6 @@ class _Matcher:
         old = person.latest[0]
         if not old.source:
             return len(self.incoming) > 1  # a whole class, and not one late file
-        return old.source == self.source or not Path(old.source).exists()
+        # A download that was deleted says nothing, unless most of it may have come back here.
+        is_back = 2 * len(self.incoming) > len(self.roll.sources.get(old.source, []))
+        return old.source == self.source or (is_back and not Path(old.source).exists())

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean, median
@@ -15,6 +15,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from .folder import Folder
 from .gradebook import Grade, Gradebook
+from .marks import Marks
 from .rubrics import Item
 from .spreadsheets import number_text
 from .store import Store
@@ -81,9 +82,10 @@ def feedback_page(grade: Grade, store: Store) -> str:
     """One student's page. It holds its own pictures, so it can be sent as it is."""
     paths = {q.name: store.figure(grade.hand_in.run, q.name) for q in grade.questions}
     figures = {name: b64encode(p.read_bytes()).decode() for name, p in paths.items() if p.exists()}
-    # Only a typed id ties such a file to the marks, so the comments wait for the teacher's word.
-    unsure = grade.outdated and not grade.hand_in.account and len(grade.person.hand_ins) > 1
-    return render("feedback.html", grade=grade, figures=figures, show_comments=not unsure)
+    by_id_alone = grade.outdated and not grade.hand_in.account and len(grade.person.hand_ins) > 1
+    if by_id_alone or grade.marked_file:  # the marks may be another student's
+        grade = replace(grade, marks=Marks())
+    return render("feedback.html", grade=grade, figures=figures)
 
 
 def class_page(folder: Folder, book: Gradebook) -> Iterator[str]:

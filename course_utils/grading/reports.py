@@ -85,7 +85,7 @@ class Reports:
             yield step
 
     def _write_page(self, name: str, grade: Grade) -> bool:
-        basis = grade.hand_in, grade.marks, grade.outdated, grade.homework, grade.name
+        basis = grade.hand_in, grade.marks, grade.points, grade.doubts, grade.homework, grade.name
         if self._pages.get(name) == (basis, self._written.get(name)):
             return False
         changed = self._write(name, feedback_page(grade, self.folder.store))

@@ -13,7 +13,7 @@ from .limits import MB
 
 LARGEST_FILE = 50 * MB  # a notebook, or all its helper files together
 PNG = b"\x89PNG"
-_DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".svg"}
+_CODE_OR_DATA = (".py", ".csv")  # any other file may hold an essay or a figure
 _IMPORT_LINE = re.compile(r"^.*(?:import|%run|%load).*", re.MULTILINE)
 
 Beside = Mapping[str, Callable[[], bytes]]  # by POSIX path from the notebook's folder
@@ -52,7 +52,7 @@ def read_work(content: bytes, beside: Beside | None = None) -> Work:
         raise Unreadable("the file is not a notebook") from error
     beside = beside or {}
     pictures = [png for cell in cells for png in _pictures(cell)]
-    documents = sorted(name for name in beside if PurePosixPath(name).suffix.lower() in _DOCUMENTS)
+    documents = sorted(name for name in beside if not name.lower().endswith(_CODE_OR_DATA))
     return Work(code, prose, pictures, _helpers("\n".join(code), beside), documents)
 
 

@@ -195,5 +195,15 @@ def test_a_damaged_marks_file_is_named_on_the_page_until_it_is_mended(client, ou
     assert client.ask("").status == 200
 
 
+def test_an_essay_in_an_online_text_is_shown_beside_the_rubric(client, out):
+    files = {
+        "Cy_3_assignsubmission_file/hw.ipynb": notebook("cy", description=""),
+        "Cy_3_assignsubmission_onlinetext/onlinetext.html": b"<p>It rises steeply.</p>",
+    }
+    grade(write_class(Path("in"), files), out)
+    page = client.ask(f"mark/description/{client.grade('Cy').key}").text
+    assert "&lt;p&gt;It rises steeply." in page
+
+
 def test_a_folder_with_no_class_is_refused(out):
     assert "holds no class" in course("mark", out, fails=True) and not out.exists()

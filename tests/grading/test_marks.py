@@ -163,6 +163,15 @@ def test_a_spreadsheet_left_open_does_not_undo_newer_marks(out):
         assert (grades(out)[ZOE]["total"], grades(out)[ZOE]["flags"]) == (total, "")
 
 
+def test_marks_that_a_second_spreadsheet_empties_are_named(out):
+    opened = table(out / "marks.csv")
+    mark(out, {ZOE: {"description": "3"}})
+    course("export", out)
+    write_table(out / "marks.csv", opened)
+    assert "Zoë, description (was '3')" in course("export", out)
+    assert "(was" not in course("export", out)
+
+
 def test_two_marks_for_one_answer_are_both_shown_and_neither_is_final(out):
     opened = [row | {"description": "1"} for row in table(out / "marks.csv")]
     in_the_browser(out, "Zoë", {"description": "3"})

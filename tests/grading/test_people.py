@@ -213,11 +213,12 @@ def test_an_old_download_does_not_displace_a_newer_one_but_a_return_to_old_work_
     assert by_name(out)["Ann"]["total"] == "4"
 
 
-def test_an_emailed_essay_becomes_an_attachment(out):
-    hand_in({ANN: notebook("ann")})
+def test_an_emailed_essay_becomes_an_attachment_that_waits_for_a_mark(out):
+    hand_in({ANN: notebook("ann", description="")})
+    assert grades(out)[ANN]["description"] == "0"
     hand_in({"essay.pdf": b"%PDF"}, folder="mail")
     course("assign", out, "essay.pdf", "Ann")
-    assert list(grades(out)) == [ANN]
+    assert {file: row["description"] for file, row in grades(out).items()} == {ANN: "pending"}
 
 
 def test_a_file_given_to_the_wrong_person_can_be_taken_away_again(out):
@@ -227,6 +228,57 @@ def test_a_file_given_to_the_wrong_person_can_be_taken_away_again(out):
         course("assign", out, "x.ipynb", owner)
         grade(IN, out, "--partial")
         assert exported(out) == wanted
+
+
+def test_a_file_can_be_taken_from_someone_who_handed_in_nothing_else(out):
+    hand_in({ANN: notebook("ann")}, *worksheet("Ann", "Bo"))
+    hand_in({"x.ipynb": notebook("x")}, folder="mail")
+    for owner, wanted in [("Bo", ["5", "5"]), ("new", ["5", ""])]:
+        course("assign", out, "x.ipynb", owner)
+        course("export", out, "--partial")
+        assert exported(out) == wanted
+
+
+def test_marks_for_a_file_that_was_taken_away_are_not_on_the_page_of_who_had_it(out):
+    hand_in({ANN: notebook("ann")}, *worksheet("Ann", "Bo"))
+    hand_in({"x.ipynb": notebook("x")}, folder="mail")
+    mark(out, {"x.ipynb": {"total": "7.25", "comment": "Private"}})
+    course("assign", out, "x.ipynb", "Ann")
+    course("assign", out, "x.ipynb", "Bo")
+    assert not pages_with(out, "Private") and not pages_with(out, "7.25")
+    assert "marks were given for x.ipynb" in by_name(out)["Ann"]["flags"]
+    assert exported(out) == ["", ""]
+
+
+@pytest.mark.parametrize("changes", [{}, {"mean": ""}], ids=["a copy", "edited"])
+def test_a_borrowed_id_displaces_nobody_once_the_download_is_deleted(out, changes):
+    hand_in({ANN: notebook("ann"), BO: notebook("bo")})
+    shutil.rmtree(IN)
+    said = hand_in({"cy.ipynb": notebook("ann", **changes)}, folder="mail")
+    assert set(grades(out)) == {ANN, BO, "cy.ipynb"} and "may be the same person as Ann" in said
+
+
+def test_a_draft_is_not_final_while_the_notebook_beside_it_cannot_be_graded(out):
+    draft = ANN.replace("hw", "draft")
+    files = {draft: notebook("ann", mean=""), ANN: as_bytes(notebook("ann"))[:-50]}
+    assert "cut short" in hand_in(files, *worksheet("Ann")) and exported(out) == [""]
+    course("assign", out, draft)
+    grade(IN, out, "--partial")
+    assert exported(out) == ["4"]
+
+
+def test_a_large_class_that_waits_for_marks_is_counted_and_not_listed(out):
+    files = {f"P{k}_{k}_assignsubmission_file/hw.ipynb": notebook(f"s{k}") for k in range(1, 13)}
+    worksheet(*(f"P{k}" for k in range(1, 13)))
+    said = hand_in(files, "--moodle", "sheet.csv")
+    assert "12 are left out: marks are pending" in said and "hw.ipynb" not in said
+
+
+def test_a_class_without_notebooks_has_no_maximum_on_its_pages(out):
+    hand_in({"a.pdf": b"%PDF"})
+    mark(out, {"a.pdf": {"total": "9"}})
+    course("export", out)
+    assert "<b>9</b> points" in feedback(out, "a_pdf")
 
 
 def test_two_people_with_marks_are_not_made_one(out):

@@ -53,7 +53,7 @@ def beside(files):
 def test_the_helper_files_are_those_that_the_code_names(code, files):
     work = read_work(saved(code), beside(BESIDE))
     assert work.files == {name: BESIDE[name] for name in files}
-    assert work.documents == ["essay.pdf"]
+    assert work.documents == ["essay.pdf", "part1.txt"]
 
 
 def test_helper_files_past_the_limit_are_refused(monkeypatch):
@@ -120,8 +120,10 @@ def test_a_figure_anywhere_in_the_file_waits_for_the_teacher(cell, picture):
         {"records": {"figure": None, "explanation": None}},
         {"records": dict.fromkeys(["figure", "explanation"], {"error": "TypeError"})},
         {"files": {"Report.PDF": b""}},
+        {"files": {"onlinetext.html": b""}},
+        {"files": {"answers.md": b""}},
     ],
-    ids=["its cell was not reached", "it was refused", "a document came with it"],
+    ids=["its cell was not reached", "it was refused", "a PDF", "an online text", "Markdown"],
 )
 def test_an_answer_that_went_astray_waits_for_the_teacher(how):
     assert [answer.points for answer in blank_ridge(**how)[:2]] == [None, None]

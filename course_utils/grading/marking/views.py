@@ -102,7 +102,6 @@ class Views:
             documents=self._documents(grade, [q.name for q in grade.questions if q.by_teacher]),
             cells=cells,
             pictures=pictures,
-            text_of=self._text_of,
         )
 
     def hand_back(self) -> str:
@@ -131,6 +130,7 @@ class Views:
             progress=self.progress,
             notes=self.session.take_notes(),
             hidden=self.session.names_hidden,
+            text_of=self._text_of,
             **values,
         )
 
@@ -184,6 +184,5 @@ class Views:
         """An online text or a helper file, to be shown as it is."""
         if not (file.content and file.path.lower().endswith(_TEXT_FILES)):
             return ""
-        return self.session.folder.copies.read(file.content).decode(errors="replace")[
-            :_LONGEST_TEXT
-        ]
+        content = self.session.folder.copies.read(file.content)
+        return content.decode(errors="replace")[:_LONGEST_TEXT]
