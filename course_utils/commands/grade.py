@@ -89,8 +89,12 @@ def _labels(
     system = system or roll.system or recognise(whole)
     labels = read_labels(system, whole)
     new = {path: labels[path] for path in download.files if path in labels}
-    trusted = [one.file.path for _, one in roll.hand_ins() if one.account]
-    return system, believable(new, [labels[path] for path in trusted if path in labels])
+    trusted = [
+        Label(one.account, one.file.name, one.prefix)
+        for _, one in roll.hand_ins()
+        if one.account and system == roll.system
+    ]
+    return system, believable(new, trusted)
 
 
 def _note(one: HandIn, outcome: Outcome, limits: str) -> None:

@@ -100,7 +100,7 @@ class Grade:
     @property
     def doubts(self) -> list[str]:
         """What only the teacher can settle. Until then the grade is not exported."""
-        doubts = [f"may be the same person as {o.name} ({o.file})" for o in self.maybe]
+        doubts = [f"may be the same person as {o.name} ({self._called(o)})" for o in self.maybe]
         if self.rivals:
             doubts.append(
                 f"{len(self.rivals) + 1} files from one person have different totals or texts"
@@ -111,6 +111,12 @@ class Grade:
         elif self.outdated:
             doubts.append("changed since you marked it")
         return doubts + ([self.row[TO_CHECK]] if self.row.get(TO_CHECK, "").strip() else [])
+
+    def _called(self, other: "Grade") -> str:
+        if other.file != self.file:
+            return other.file
+        is_earlier = other.hand_in.arrived < self.hand_in.arrived
+        return f"{'an earlier' if is_earlier else 'a later'} {other.file}"
 
     @property
     def status(self) -> str:

@@ -72,14 +72,14 @@ def _receive(roll: Roll, person: Person, hand_ins: list[HandIn], before: list[st
         else:
             person.hand_ins.append(one)
     now = {one.id for one in hand_ins}
-    if before is not None:
-        changed = now != had.intersection(before)
-    else:  # the same file in a new download is news only if the last one also came in a download
-        changed = not now <= had or all(one.account for one in [*hand_ins, *latest])
+    changed = not now <= had if before is None else now != had.intersection(before)
     if changed and now != {one.id for one in latest}:
         person.chosen = ""
         for one in hand_ins:
             one.arrived = roll.runs
+    elif before is None and latest and all(one.account for one in [*hand_ins, *latest]):
+        for one in hand_ins:  # an old download that was moved, or a return to old work: ask
+            one.arrived = latest[0].arrived
 
 
 def _is_same(old: HandIn, new: HandIn) -> bool:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from math import log
 from statistics import median
@@ -77,7 +77,9 @@ def recognise(listing: Listing) -> str:
 
 
 def believable(new: dict[str, Label], known: list[Label]) -> dict[str, Label]:
-    """A file or two that only look as if from Canvas have numbers unlike the rest of the class."""
+    """The labels that fit the `known` ones. An emailed file may only look as if it had one."""
+    if any(label.account.system == "github" for label in known):
+        return _like_the_repositories(new, known)
     numbers = [int(one.prefix) for one in known if one.account.system == "canvas" and one.prefix]
     if not numbers or len({label.account.id for label in new.values()}) > 2:
         return new
@@ -87,6 +89,19 @@ def believable(new: dict[str, Label], known: list[Label]) -> dict[str, Label]:
         for path, label in new.items()
         if label.account in accounts or 0.5 < int(label.prefix or typical) / typical < 2
     }
+
+
+def _like_the_repositories(new: dict[str, Label], known: list[Label]) -> dict[str, Label]:
+    """Every repository of an assignment starts with its slug, whatever the download is called."""
+    slug = os.path.commonprefix([label.prefix.removesuffix(label.account.id) for label in known])
+    labels = {}
+    for path, label in new.items():
+        if label.prefix != label.account.id:  # the download's name gave the slug
+            labels[path] = label
+        elif label.prefix.startswith(slug):
+            user = label.prefix.removeprefix(slug)
+            labels[path] = replace(label, account=Account("github", user, user))
+    return labels
 
 
 def reply_prefix(account: Account, prefix: str) -> str | None:

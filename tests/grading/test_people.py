@@ -213,6 +213,39 @@ def test_an_old_download_does_not_displace_a_newer_one_but_a_return_to_old_work_
     assert by_name(out)["Ann"]["total"] == "4"
 
 
+def test_an_old_download_in_a_new_place_leaves_the_choice_to_the_teacher(out):
+    hand_in({ANN: notebook("ann", mean="")}, *worksheet("Ann"))
+    hand_in({ANN: notebook("ann")}, folder="two")
+    said = grade(IN.rename("moved"), out, "--partial")
+    assert "2 files from one person" in said and exported(out) == [""]
+
+
+def test_the_chosen_attempt_still_counts_after_a_fresh_download(out):
+    first, second = (f"1-7 - Ann - Sep {day}, 2024 926 PM/hw.ipynb" for day in (8, 9))
+    files = {first: notebook("ann", mean=""), second: notebook("ann")}
+    hand_in(files)
+    course("assign", out, first)
+    hand_in(files, folder="again")
+    assert list(grades(out)) == [first]
+
+
+def test_a_github_class_knows_its_repositories_in_any_folder_and_nothing_else(out):
+    repositories = {f"hw-1-{user}/hw.ipynb": notebook(user) for user in ("ann", "bo")}
+    hand_in(repositories, folder="hw-1-submissions")
+    more = {"hw-1-ann/hw.ipynb": notebook("ann", mean=""), "hw-1-cy/hw.ipynb": notebook("cy")}
+    emailed = {"mail/d.ipynb": notebook("di"), "mail/e.ipynb": notebook("ed")}
+    hand_in(more | emailed, folder="late")
+    found = [(row["account id"], row["total"]) for row in grades(out).values()]
+    assert found == [("ann", "4"), ("bo", "5"), ("cy", "5"), ("", "5"), ("", "5")]
+
+
+def test_two_files_of_one_name_are_told_apart(out):
+    hand_in({"kim.pdf": b"%PDF one"})
+    mark(out, {"kim.pdf": {"total": "5"}})
+    said = hand_in({"kim.pdf": b"%PDF two"})
+    assert "(an earlier kim.pdf)" in said and "(a later kim.pdf)" in said
+
+
 def test_an_emailed_essay_becomes_an_attachment_that_waits_for_a_mark(out):
     hand_in({ANN: notebook("ann", description="")})
     assert grades(out)[ANN]["description"] == "0"
