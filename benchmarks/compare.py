@@ -20,7 +20,7 @@ def main() -> None:
         wall, processor = time.perf_counter(), time.process_time()
         found = cu.compare_methods(data.X, y)
         times = duration(time.perf_counter() - wall), duration(time.process_time() - processor)
-        left_out = [name for name in found.study.methods if name not in found.fitted]
+        left_out = [n.split(":")[0][9:] for n in found.notes if n.startswith("Left out")]
         cells = [target, f"{n:,} x {p:,}", *times, str(len(found.fitted)), ", ".join(left_out)]
         print(f"| {' | '.join(cells)} |", flush=True)
 

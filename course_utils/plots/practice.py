@@ -74,11 +74,12 @@ def plot_intervals(
     ax.axvline(0, color=INK, ls="--", lw=1)
     ax.set_yticks(np.arange(len(shown)), map(_short, shown.index))
     ax.set_ylim(max(len(shown), 1) - 0.5, -0.5)
-    ax.set_xlabel(f"change in {inference.scale} for one standard deviation of the column")
-    if len(shown) < len(found):
+    ax.set_xlabel(f"change in {inference.scale}\nfor one standard deviation of the column")
+    if 0 < len(shown) < len(found):
         ax.set_ylabel(f"the clearest {len(shown)} of {len(found)} coefficients")
     heading = f"{number(100 * inference.level)} % intervals, from rows that had no vote"
-    ax.set_title(title or (heading if len(found) else "No variable was chosen"))
+    why_none = "No coefficient can be bounded" if len(found) else "No variable was chosen"
+    ax.set_title(title or (heading if len(shown) else why_none))
     return ax
 
 

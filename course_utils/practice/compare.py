@@ -128,6 +128,9 @@ class Comparison(PrintsAsTable):
         study, threshold = self.study, check_threshold(threshold)
         chosen = _methods_for(study)[check_choice("method", method, self.fitted)]
         halves, notes = halves_like(study.splits, pairs)
+        if method in ("best subset", "backward stepwise") and chosen.obstacle(study.shape(halves)):
+            notes.append(f"Half of the rows are too few for {method}: forward stepwise stands in.")
+            chosen = REGRESSORS[method := "forward stepwise"]
         try:
             kept = share_out(
                 partial(_selected_on, study, chosen), halves, study.workers(n_jobs), "Halves"
@@ -280,7 +283,7 @@ def _feasible(study: Study, wanted: Collection[str] | None) -> tuple[dict[str, M
     methods = _methods_for(study)
     names = methods if wanted is None else [wanted] if isinstance(wanted, str) else wanted
     chosen = {n: methods[check_choice("Each method for this target", n, methods)] for n in names}
-    shape = study.shape
+    shape = study.shape(train for train, _ in study.splits)
     obstacles = {name: why for name, method in chosen.items() if (why := method.obstacle(shape))}
     notes = [f"Left out {name}: {why}." for name, why in obstacles.items()]
     if len(obstacles) == len(chosen):

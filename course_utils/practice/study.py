@@ -1,6 +1,6 @@
 """What `compare_methods` works on, what it asks of a method, and what it hands to one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -155,10 +155,9 @@ class Study:
             return n_jobs
         return min(effective_n_jobs(-1), len(self.splits) + 1) if self.large else 1
 
-    @property
-    def shape(self) -> Shape:
-        """What decides whether a method is feasible."""
-        smallest = self.training(min((train for train, _ in self.splits), key=len))
+    def shape(self, parts: Iterable[Indices]) -> Shape:
+        """What decides whether a method can be trained on each of these sets of rows."""
+        smallest = self.training(min(parts, key=len))
         fewest = smallest.folds.fewest_training_rows
         return Shape(len(self.y), len(smallest.y), fewest, self.X.shape[1], self.columns)
 

@@ -271,3 +271,10 @@ def test_the_plot_shows_each_error(classes):
 def test_what_cannot_work_is_refused_with_the_cause(options, message):
     with pytest.raises(ValueError, match=message):
         cu.compare_methods(*shop(), **options)
+
+
+def test_forward_stands_in_where_half_of_the_rows_are_too_few_for_backward():
+    data = cu.simulate_linear(60, np.r_[3, np.zeros(27)])
+    found = cu.compare_methods(data.X, data.y, methods="backward stepwise")
+    stability = found.stability("backward stepwise", pairs=2)
+    assert "x0" in stability.selected and "forward stepwise stands in" in stability.notes[0]

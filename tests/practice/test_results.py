@@ -119,7 +119,7 @@ def test_two_odd_auctions_are_named_instead_of_the_verdict_that_there_is_no_sign
     assert "2 of 143 rows" in found.notes[-1] and "'19', '64'" in found.notes[-1]
     assert "mere noise" not in repr(found)
     _, residuals = found.plot_predictions("ridge")
-    assert residuals.texts[0].get_text() == " 19"
+    assert [text.get_text() for text in residuals.texts] == [" 19", " 64"]
     assert (
         residuals.collections[0].get_offsets()[19, 1]
         == y[19] - found.predictions("ridge")["predicted"][19]
