@@ -16,12 +16,12 @@ FILES = {
 
 
 def imported_by(module):
-    """Imports in functions and for type checking count too, but not those of a `plot` method."""
+    """Imports in functions and for type checking count too, but not those of `plot` methods."""
     path = FILES[module]
     package = module if path.stem == "__init__" else module.rpartition(".")[0]
     nodes = [ast.parse(path.read_text(encoding="utf-8"))]
     for node in nodes:
-        if not (isinstance(node, ast.FunctionDef) and node.name == "plot"):
+        if not (isinstance(node, ast.FunctionDef) and node.name.startswith("plot")):
             nodes.extend(ast.iter_child_nodes(node))
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
