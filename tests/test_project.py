@@ -55,6 +55,7 @@ def test_the_conda_environment_lists_the_same_packages_and_bounds():
     assert listed == {CONDA_NAMES.get(name, name): bound for name, bound in bounds.items()}
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout_and_holds_no_solved_homework(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
@@ -82,6 +83,7 @@ def test_imports_run_one_way():
                     assert layer not in FORBIDDEN.get(parts[1], ABOVE), f"{path} imports {name}"
 
 
+@pytest.mark.slow
 def test_the_package_loads_nothing_until_used_and_the_methods_load_no_graphics():
     python(
         "import sys, course_utils as cu\n"
@@ -108,6 +110,7 @@ def test_committed_notebooks_have_run_and_hold_no_widgets():
         assert "vnd.jupyter.widget" not in text(path) and '"stderr"' not in text(path), path.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [p for p in PAGES if "```python" in text(p)], ids=lambda p: p.name)
 def test_the_examples_in_the_manual_run(page, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", text(page), re.DOTALL)

@@ -31,6 +31,7 @@ def imported_by(module):
             yield from (name if name in FILES else source for name in inside)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [None, 2], ids=["modules", "packages"])
 def test_there_are_no_import_circles(depth):
     def unit(module):

@@ -65,6 +65,7 @@ def sites():
     return pd.DataFrame(X).add_prefix("x"), pd.Series(y), pd.Series(site).map("site {}".format)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", LEAST_SQUARES)
 @pytest.mark.parametrize(
     "folds",

@@ -50,6 +50,7 @@ CHOOSERS = {
 each_chooser = pytest.mark.parametrize("chosen", CHOOSERS.values(), ids=list(CHOOSERS))
 
 
+@pytest.mark.slow
 @each_chooser
 def test_a_number_in_force_is_a_label_if_the_labels_are_numbers_and_else_a_position(chosen):
     assert chosen(*table(range(1, 6)), force=[4]) == ["1", "4"]

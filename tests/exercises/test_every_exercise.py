@@ -36,6 +36,7 @@ def test_the_notebook_has_a_stub_for_each_question_and_none_is_attempted(lesson)
         assert any(f'exercises.check("{name}", {name})' in cell.source for cell in cells)
 
 
+@pytest.mark.slow
 @each_lesson
 def test_each_typical_mistake_gets_its_own_message(lesson):
     for name, question in cu.exercises.for_lesson(lesson).questions.items():
@@ -45,6 +46,7 @@ def test_each_typical_mistake_gets_its_own_message(lesson):
             assert exercises.check(name, mistake.example).message == mistake.message
 
 
+@pytest.mark.slow
 @each_lesson
 @pytest.mark.parametrize("nonsense", ["text", -123.456, [[1, 2], [3]], float("nan"), {"a": 1}, []])
 def test_nonsense_is_refused_with_a_message(lesson, nonsense):

@@ -36,6 +36,7 @@ def test_blank_answers_are_not_attempted(hw):
         assert hw.answer(name, blank).status == "not attempted yet"
 
 
+@pytest.mark.slow
 def test_a_figure_may_be_handed_in_by_any_of_its_parts(hw):
     figure = Figure()
     axes = figure.subplots(2, 2)

@@ -10,6 +10,7 @@ from course_utils.explorers.controls import slider
 from course_utils.explorers.engine import Explorer
 
 
+@pytest.mark.slow
 def test_two_explorers_never_affect_each_other():
     one, other = cu.explorers.ridge.prior(), cu.explorers.ridge.prior()
     before = bytes(other.image.value)
@@ -18,6 +19,7 @@ def test_two_explorers_never_affect_each_other():
     assert bytes(other.image.value) == before != bytes(one.image.value)
 
 
+@pytest.mark.slow
 def test_a_dropped_explorer_leaves_no_widget_open():
     gc.collect()
     before = set(open_widgets)
@@ -26,6 +28,7 @@ def test_a_dropped_explorer_leaves_no_widget_open():
     assert set(open_widgets) <= before
 
 
+@pytest.mark.slow
 def test_it_shows_as_widgets_a_picture_and_stable_text():
     data, again = (cu.explorers.ridge.prior()._repr_mimebundle_()[0] for _ in range(2))
     assert "application/vnd.jupyter.widget-view+json" in data

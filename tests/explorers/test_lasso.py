@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib.lines import Line2D
 from sklearn.linear_model import lars_path
 
 import course_utils as cu
@@ -23,7 +24,8 @@ def descent(**values):
     explorer = cu.explorers.lasso.descent()
     for name, value in values.items():
         explorer.controls[name].value = value
-    return {name: line.get_xydata() for name, line in explorer.artists.items()}
+    lines = {name: line for name, line in explorer.artists.items() if isinstance(line, Line2D)}
+    return {name: line.get_xydata() for name, line in lines.items()}
 
 
 @pytest.mark.parametrize(("rho", "lam"), [(-0.95, 0), (0.7, 40), (0.95, 200)])

@@ -69,6 +69,7 @@ def client(out):
     thread.join()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

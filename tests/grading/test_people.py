@@ -49,6 +49,7 @@ def exported(out):
     return [row["Grade"] for row in table(out / "moodle.csv")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second", ["hana", "ivo"], ids=["in its place", "elsewhere"])
 def test_a_file_name_alone_moves_no_mark(out, second):
     grade(write_class(Path("hana"), {"hw.ipynb": notebook("hana")}) / "hw.ipynb", out)

@@ -80,6 +80,7 @@ class Moodle:
         return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", WORDS, ids=["English", "German", "Finnish"])
 @pytest.mark.parametrize("joint", ["/", "_/", "_"], ids=["folders", "before 4.1", "flat"])
 def test_moodle(out, language, joint):

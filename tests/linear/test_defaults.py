@@ -35,6 +35,7 @@ def house_prices():
     return pd.get_dummies(ames[columns], drop_first=True, dtype=float), ames["price"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [cu.lasso_path, cu.relaxed_lasso_path])
 def test_on_spectra_the_grid_does_not_jump_over_the_best_penalty(method):
     cv = cu.cross_validate(method, *tecator())
@@ -86,6 +87,7 @@ def test_penalties_that_were_given_are_the_ones_tuned(method):
     assert method(*base()).with_lams([10, 1]).for_tuning().lam.tolist() == [10, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", [1e5, 1e11, 1e-4])
 @pytest.mark.parametrize("method", [cu.elastic_net_path, lambda X, y: cu.elastic_net_path(X, y)])
 def test_the_default_elastic_net_is_the_same_in_any_units(method, unit):

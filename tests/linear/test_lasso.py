@@ -101,6 +101,7 @@ def test_unequal_units_and_large_offsets_still_end_at_least_squares(standardize)
         assert path.size[-1] == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_optimality_conditions_hold_at_and_between_the_knots(kind):
     for seed in range(60):

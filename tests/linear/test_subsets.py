@@ -66,6 +66,7 @@ def test_subsets_and_rss_match_leaps(data, method):
     assert [fit.rss for fit in path] == pytest.approx(path.rss, rel=1e-10)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("grouped", [False, True])
 @pytest.mark.parametrize("seed", range(5))

@@ -100,6 +100,7 @@ def test_a_nominal_variable_gets_an_interval_for_each_level():
     assert np.all((table["low"] < truth) & (truth < table["high"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["gaussian", "binomial", "multinomial", "poisson"])
 def test_every_family_finds_the_truth_in_a_raw_table_and_counts_a_nominal_variable_once(family):
     X, y = outcomes(family, 600)

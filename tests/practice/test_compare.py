@@ -160,6 +160,7 @@ def test_noise_that_only_marks_the_groups_has_no_skill_and_no_stability():
     assert honest.stability(wanted[1], 3).selected == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "expected"), [(3, 3), (4, 6), (5, 20)])
 def test_halves_keep_groups_whole_and_are_all_different(count, expected):
     (X, y), groups = shop(), np.arange(200) % 20
@@ -205,6 +206,7 @@ def test_fits_side_by_side_are_scikit_learns(cuts, n, p, noise):
     assert not ours[..., -1].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("largest", "noise", "stops"), [(3, 3, True), (2000, 0.5, False)])
 def test_a_long_path_is_stopped_only_after_its_error_has_turned(monkeypatch, largest, noise, stops):
     data = cu.simulate_linear(80, np.r_[largest, -2, 2, np.zeros(97)], noise_sd=noise)

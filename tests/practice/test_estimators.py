@@ -75,6 +75,7 @@ def test_routed_groups_and_weights_reach_the_inner_folds():
         assert np.allclose(fitted[-1].coef_, wanted.coef)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 0.37, 1e6])
 def test_the_selectors_heed_their_weights(scale):
     X, y = base()
@@ -86,6 +87,7 @@ def test_the_selectors_heed_their_weights(scale):
         assert selector.fit(X, y, sample_weight=weights).selected_ == ["x4"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["best", "one_se"])
 @pytest.mark.parametrize("method", [cu.best_subset, cu.ridge_path, cu.relaxed_lasso_path])
 def test_the_regressor_is_the_fit_that_cross_validation_chooses(method, rule):
@@ -119,6 +121,7 @@ def test_a_pickled_regressor_does_not_carry_the_training_rows():
     assert len(pickle.dumps(longer)) < X.nbytes
 
 
+@pytest.mark.slow
 def test_the_selectors_agree_with_scikit_learns():
     X, y = cu.load_iris()
     ours, theirs = cu.RankSelector("anova", 3).fit(X, y), SelectKBest(f_classif, k=3).fit(X, y)
@@ -132,6 +135,7 @@ def test_the_selectors_agree_with_scikit_learns():
     assert np.array_equal(ours.transform(X[X.columns[::-1]]), theirs.transform(X))
 
 
+@pytest.mark.slow
 def test_a_filter_takes_a_raw_table_inside_a_tuned_pipeline():
     X, y = shop()
     pipeline = make_pipeline(cu.RankSelector(), cu.Preparation(), LinearRegression())

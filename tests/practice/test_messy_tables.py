@@ -104,6 +104,7 @@ def test_after_a_failed_read_no_cell_saves_the_model_of_the_table_before(run, tm
     assert saved.read_bytes() == b"mine"
 
 
+@pytest.mark.slow
 def test_every_column_of_a_broad_table_is_shown():
     table = pd.DataFrame(np.random.default_rng(0).random((20, 80))).add_prefix("column ")
     checked = cu.check_table(table, "column 0")

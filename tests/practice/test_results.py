@@ -58,6 +58,7 @@ def test_the_family_follows_the_target(rows, family):
     assert family_for(check_target(y, "auto")[0], "auto")[0] == family
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("family", "score", "theirs"),
     [
@@ -127,6 +128,7 @@ def test_two_odd_auctions_are_named_instead_of_the_verdict_that_there_is_no_sign
     plt.close(residuals.figure)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("family", "method"), [("gaussian", "best subset"), ("binomial", "test filter")]
 )

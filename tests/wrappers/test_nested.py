@@ -11,6 +11,7 @@ import course_utils as cu
 from tests.cases import base, mixed
 
 
+@pytest.mark.slow
 def test_it_equals_cross_validation_of_a_pipeline_that_selects():
     (X, y), inner = mixed(4), KFold(2)
     selector = SequentialFeatureSelector(

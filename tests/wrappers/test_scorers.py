@@ -18,6 +18,7 @@ from tests.cases import base, reference
 IRIS = reference("iris_leave_one_out")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("variant", "k"), [("fisher", 3), ("uci", 3), ("fisher", 1), ("fisher", 5)]
 )
@@ -75,6 +76,7 @@ def design(kind):
     return changed.get(kind, X), y
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "kind",
     ["plain", "wide", "tied", "duplicate", "nearly duplicate", "constant", "offset", "units"],
