@@ -144,6 +144,7 @@ def test_the_lab_opens_lesson_1_the_first_time_and_then_where_the_learner_was(pa
         ):
             page.locator(".jp-DirListing-item", has_text="03_ridge").dblclick()
     with running_lab(tmp_path) as lab:
+        assert "01_introduction" not in lab.address
         page.goto(lab.address)
         expect(current).to_have_text("03_ridge.ipynb")
 
